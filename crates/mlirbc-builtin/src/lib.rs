@@ -1,0 +1,1 @@
+//! Bytecode codecs of MLIR's builtin attributes and types.

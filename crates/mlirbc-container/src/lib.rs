@@ -1,0 +1,1 @@
+//! The container of MLIR bytecode, read without dialect knowledge.

@@ -1,0 +1,1 @@
+//! The dialect tables and hooks that ship with mlirbc.

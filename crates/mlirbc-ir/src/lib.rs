@@ -1,0 +1,1 @@
+//! MLIR in memory: interned attributes and types, and ops in arenas.

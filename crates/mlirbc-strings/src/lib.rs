@@ -1,0 +1,1 @@
+//! The string table of MLIR bytecode.

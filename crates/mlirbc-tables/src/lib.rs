@@ -1,0 +1,1 @@
+//! MLIR dialects as data: tables, profiles and the ODS importer.

@@ -1,0 +1,1 @@
+//! The parser and printer of MLIR text.

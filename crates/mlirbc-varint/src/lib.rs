@@ -1,0 +1,1 @@
+//! The prefix varints of MLIR bytecode, and a bounds-checked cursor.

@@ -1,0 +1,1 @@
+//! Load, save, build, walk, verify and compare MLIR without LLVM.
