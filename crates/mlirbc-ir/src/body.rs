@@ -1,0 +1,515 @@
+//! Ops, values, blocks and regions, stored in vectors.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::id::define_id;
+use crate::{Attr, Id, OpName, Type};
+
+define_id! {
+    /// An operation.
+    Op
+}
+define_id! {
+    /// An op's result or a block's argument.
+    Value
+}
+define_id! {
+    /// A list of ops, with arguments.
+    Block
+}
+define_id! {
+    /// A list of blocks.
+    Region
+}
+define_id! {
+    /// One operand of one op.
+    Use
+}
+
+/// A run of entries in one of the body's pools.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    #[inline]
+    fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
+        let start = pool.len() as u32;
+        // Most lists are shorter than a call to `memcpy` is long.
+        pool.reserve(items.len());
+        items.iter().for_each(|&item| pool.push(item));
+        Self { start, end: pool.len() as u32 }
+    }
+
+    #[inline]
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Consecutive values: the results of an op, or the arguments of a block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Values(Span);
+
+impl Values {
+    /// How many values there are.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.range().len()
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The value at a position.
+    #[inline]
+    pub fn get(self, position: usize) -> Option<Value> {
+        self.0.range().nth(position).map(Value::at)
+    }
+
+    /// Where a value stands among these.
+    #[inline]
+    pub fn position(self, value: Value) -> Option<usize> {
+        self.0.range().contains(&value.index()).then(|| value.index() - self.0.start as usize)
+    }
+
+    /// The values at a range of positions, or as many of them as there are.
+    #[inline]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        let at = |position: usize| self.0.start + position.min(self.len()) as u32;
+        Self(Span { start: at(range.start), end: at(range.end.max(range.start)) })
+    }
+
+    /// The values in order.
+    #[inline]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone {
+        self.0.range().map(Value::at)
+    }
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition {
+    /// It is a result of this op.
+    Result(Op),
+    /// It is an argument of a block.
+    Argument {
+        /// The block.
+        block: Block,
+        /// The argument's own location.
+        location: Attr,
+    },
+    /// It was made ahead of its op or block.
+    Pending,
+}
+
+/// The parts of an op, for [`Body::add_op`].
+#[derive(Clone, Copy, Debug)]
+pub struct NewOp<'a> {
+    /// The op's name.
+    pub name: OpName,
+    /// Its location.
+    pub location: Attr,
+    /// See [`Body::properties`].
+    pub properties: Option<Attr>,
+    /// The dictionary of its other attributes.
+    pub attributes: Attr,
+    /// The values it uses.
+    pub operands: &'a [Value],
+    /// Values from [`Body::add_values`] that nothing defines yet.
+    pub results: Values,
+    /// The blocks it may branch to.
+    pub successors: &'a [Block],
+    /// Regions that no op holds yet. They may be filled before or after.
+    pub regions: &'a [Region],
+}
+
+impl NewOp<'_> {
+    /// An op with nothing but a name and a location.
+    pub fn new(name: OpName, location: Attr) -> Self {
+        Self {
+            name,
+            location,
+            properties: None,
+            attributes: Attr::EMPTY_DICTIONARY,
+            operands: &[],
+            results: Values::default(),
+            successors: &[],
+            regions: &[],
+        }
+    }
+}
+
+#[derive(Clone)]
+struct OpData {
+    name: OpName,
+    location: Attr,
+    properties: Option<Attr>,
+    attributes: Attr,
+    parent: Option<Block>,
+    operands: Span,
+    results: Values,
+    successors: Span,
+    regions: Span,
+}
+
+#[derive(Clone, Default)]
+struct BlockData {
+    arguments: Values,
+    ops: SmallVec<[Op; 4]>,
+    parent: Option<Region>,
+}
+
+#[derive(Clone, Default)]
+struct RegionData {
+    blocks: SmallVec<[Block; 2]>,
+    parent: Option<Op>,
+}
+
+/// The ops of a module. Parts are added and linked, but never freed: what the root op does not
+/// reach is simply not written.
+#[derive(Clone, Default)]
+pub struct Body {
+    ops: Vec<OpData>,
+    blocks: Vec<BlockData>,
+    regions: Vec<RegionData>,
+    value_types: Vec<Type>,
+    definitions: Vec<Definition>,
+    operands: Vec<Value>,
+    /// When each use joined its value's use list. The latest is at the head.
+    use_times: Vec<u32>,
+    successors: Vec<Block>,
+    op_regions: Vec<Region>,
+}
+
+/// Building.
+impl Body {
+    /// Makes values for an op or a block that comes later.
+    #[inline]
+    pub fn add_values(&mut self, types: impl IntoIterator<Item = Type>) -> Values {
+        let start = self.value_types.len() as u32;
+        for ty in types {
+            self.value_types.push(ty);
+            self.definitions.push(Definition::Pending);
+        }
+        Values(Span { start, end: self.value_types.len() as u32 })
+    }
+
+    /// Makes an op that is in no block yet. Its uses go to the heads of their use lists.
+    #[inline]
+    pub fn add_op(&mut self, new: NewOp<'_>) -> Op {
+        let op = Op::at(self.ops.len());
+        let operands = Span::append(&mut self.operands, new.operands);
+        self.use_times.extend(operands.start..operands.end);
+        self.definitions[new.results.0.range()].fill(Definition::Result(op));
+        for region in new.regions {
+            self.regions[region.index()].parent = Some(op);
+        }
+        self.ops.push(OpData {
+            name: new.name,
+            location: new.location,
+            properties: new.properties,
+            attributes: new.attributes,
+            parent: None,
+            operands,
+            results: new.results,
+            successors: Span::append(&mut self.successors, new.successors),
+            regions: Span::append(&mut self.op_regions, new.regions),
+        });
+        op
+    }
+
+    /// Makes an empty block that is in no region yet.
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default());
+        Block::at(self.blocks.len() - 1)
+    }
+
+    /// Makes an empty region that no op holds yet.
+    pub fn add_region(&mut self) -> Region {
+        self.regions.push(RegionData::default());
+        Region::at(self.regions.len() - 1)
+    }
+
+    /// Makes values from [`Self::add_values`] the arguments of a block, each with its location.
+    pub fn set_arguments(&mut self, block: Block, arguments: Values, locations: impl IntoIterator<Item = Attr>) {
+        self.blocks[block.index()].arguments = arguments;
+        for (definition, location) in self.definitions[arguments.0.range()].iter_mut().zip(locations) {
+            *definition = Definition::Argument { block, location };
+        }
+    }
+
+    /// Puts an op at the end of a block.
+    #[inline]
+    pub fn push_op(&mut self, block: Block, op: Op) {
+        self.ops[op.index()].parent = Some(block);
+        self.blocks[block.index()].ops.push(op);
+    }
+
+    /// Takes the last op out of a block.
+    pub fn pop_op(&mut self, block: Block) -> Option<Op> {
+        let op = self.blocks[block.index()].ops.pop()?;
+        self.ops[op.index()].parent = None;
+        Some(op)
+    }
+
+    /// Puts a block at the end of a region.
+    pub fn push_block(&mut self, region: Region, block: Block) {
+        self.blocks[block.index()].parent = Some(region);
+        self.regions[region.index()].blocks.push(block);
+    }
+}
+
+/// Changing.
+impl Body {
+    /// Changes the type of a value.
+    #[inline]
+    pub fn set_value_type(&mut self, value: Value, ty: Type) {
+        self.value_types[value.index()] = ty;
+    }
+
+    /// Changes the location of a block argument.
+    pub fn set_argument_location(&mut self, argument: Value, new: Attr) {
+        if let Definition::Argument { location, .. } = &mut self.definitions[argument.index()] {
+            *location = new;
+        }
+    }
+
+    /// Changes the name of an op.
+    pub fn set_name(&mut self, op: Op, name: OpName) {
+        self.ops[op.index()].name = name;
+    }
+
+    /// Changes the location of an op.
+    pub fn set_location(&mut self, op: Op, location: Attr) {
+        self.ops[op.index()].location = location;
+    }
+
+    /// Changes the properties of an op.
+    pub fn set_properties(&mut self, op: Op, properties: Option<Attr>) {
+        self.ops[op.index()].properties = properties;
+    }
+
+    /// Changes the attribute dictionary of an op.
+    pub fn set_attributes(&mut self, op: Op, attributes: Attr) {
+        self.ops[op.index()].attributes = attributes;
+    }
+
+    /// Makes an operand refer to another value.
+    pub fn set_used_value(&mut self, operand: Use, value: Value) {
+        self.operands[operand.index()] = value;
+    }
+
+    /// Reorders uses of one value among themselves: `head_first` is their new order in its use list.
+    pub fn order_uses(&mut self, head_first: &[Use]) {
+        let mut times: SmallVec<[u32; 8]> = head_first.iter().map(|&operand| self.use_time(operand)).collect();
+        times.sort_unstable();
+        for (operand, time) in head_first.iter().rev().zip(times) {
+            self.use_times[operand.index()] = time;
+        }
+    }
+}
+
+/// Reading.
+impl Body {
+    /// How many ops were made, which bounds their indices.
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// How many values were made, which bounds their indices.
+    pub fn value_count(&self) -> usize {
+        self.value_types.len()
+    }
+
+    /// How many blocks were made, which bounds their indices.
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The name of an op.
+    #[inline]
+    pub fn name(&self, op: Op) -> OpName {
+        self.ops[op.index()].name
+    }
+
+    /// The location of an op.
+    #[inline]
+    pub fn location(&self, op: Op) -> Attr {
+        self.ops[op.index()].location
+    }
+
+    /// The properties of an op, as generic form shows them between `<` and `>`.
+    ///
+    /// For an op that a table describes this is a dictionary by name, or `None` if that would be
+    /// empty. It includes segment sizes and the properties that bytecode stores as plain numbers.
+    #[inline]
+    pub fn properties(&self, op: Op) -> Option<Attr> {
+        self.ops[op.index()].properties
+    }
+
+    /// The dictionary of an op's attributes that are not properties.
+    #[inline]
+    pub fn attributes(&self, op: Op) -> Attr {
+        self.ops[op.index()].attributes
+    }
+
+    /// The values that an op uses.
+    #[inline]
+    pub fn operands(&self, op: Op) -> &[Value] {
+        &self.operands[self.ops[op.index()].operands.range()]
+    }
+
+    /// The operands of an op, as places.
+    #[inline]
+    pub fn uses(&self, op: Op) -> impl ExactSizeIterator<Item = Use> + DoubleEndedIterator + use<> {
+        self.ops[op.index()].operands.range().map(Use::at)
+    }
+
+    /// The value that an operand refers to.
+    #[inline]
+    pub fn used_value(&self, operand: Use) -> Value {
+        self.operands[operand.index()]
+    }
+
+    #[inline]
+    pub(crate) fn use_time(&self, operand: Use) -> u32 {
+        self.use_times[operand.index()]
+    }
+
+    /// The results of an op.
+    #[inline]
+    pub fn results(&self, op: Op) -> Values {
+        self.ops[op.index()].results
+    }
+
+    /// The blocks that an op may branch to.
+    #[inline]
+    pub fn successors(&self, op: Op) -> &[Block] {
+        &self.successors[self.ops[op.index()].successors.range()]
+    }
+
+    /// The regions of an op.
+    #[inline]
+    pub fn regions(&self, op: Op) -> &[Region] {
+        &self.op_regions[self.ops[op.index()].regions.range()]
+    }
+
+    /// The blocks of a region.
+    #[inline]
+    pub fn blocks(&self, region: Region) -> &[Block] {
+        &self.regions[region.index()].blocks
+    }
+
+    /// The first block of a region.
+    pub fn entry_block(&self, region: Region) -> Option<Block> {
+        self.blocks(region).first().copied()
+    }
+
+    /// The arguments of a region's first block.
+    pub fn entry_arguments(&self, region: Region) -> Values {
+        self.entry_block(region).map(|block| self.arguments(block)).unwrap_or_default()
+    }
+
+    /// The arguments of a block.
+    #[inline]
+    pub fn arguments(&self, block: Block) -> Values {
+        self.blocks[block.index()].arguments
+    }
+
+    /// The ops of a block.
+    #[inline]
+    pub fn ops(&self, block: Block) -> &[Op] {
+        &self.blocks[block.index()].ops
+    }
+
+    /// The type of a value.
+    #[inline]
+    pub fn value_type(&self, value: Value) -> Type {
+        self.value_types[value.index()]
+    }
+
+    /// The types of consecutive values.
+    #[inline]
+    pub fn value_types(&self, values: Values) -> &[Type] {
+        &self.value_types[values.0.range()]
+    }
+
+    /// Where a value comes from.
+    #[inline]
+    pub fn definition(&self, value: Value) -> Definition {
+        self.definitions[value.index()]
+    }
+
+    /// The location of a block argument, or of a result's op.
+    #[inline]
+    pub fn value_location(&self, value: Value) -> Attr {
+        match self.definition(value) {
+            Definition::Result(op) => self.location(op),
+            Definition::Argument { location, .. } => location,
+            Definition::Pending => Attr::UNKNOWN_LOCATION,
+        }
+    }
+
+    /// The block that a value is defined in.
+    #[inline]
+    pub fn defining_block(&self, value: Value) -> Option<Block> {
+        match self.definition(value) {
+            Definition::Result(op) => self.parent_block(op),
+            Definition::Argument { block, .. } => Some(block),
+            Definition::Pending => None,
+        }
+    }
+
+    /// The block that holds an op.
+    #[inline]
+    pub fn parent_block(&self, op: Op) -> Option<Block> {
+        self.ops[op.index()].parent
+    }
+
+    /// The region that holds a block.
+    #[inline]
+    pub fn parent_region(&self, block: Block) -> Option<Region> {
+        self.blocks[block.index()].parent
+    }
+
+    /// The op that holds a region.
+    #[inline]
+    pub fn region_owner(&self, region: Region) -> Option<Op> {
+        self.regions[region.index()].parent
+    }
+
+    /// The op that holds an op.
+    #[inline]
+    pub fn parent_op(&self, op: Op) -> Option<Op> {
+        self.region_owner(self.parent_region(self.parent_block(op)?)?)
+    }
+
+    /// An op and all the ops inside it, each before its own contents, in program order.
+    pub fn walk(&self, root: Op) -> impl Iterator<Item = Op> {
+        let mut root = Some(root);
+        let mut block = [].iter();
+        let mut suspended = Vec::new();
+        std::iter::from_fn(move || {
+            let op = loop {
+                match root.take().or_else(|| block.next().copied()) {
+                    Some(op) => break op,
+                    None => block = suspended.pop()?,
+                }
+            };
+            if !self.regions(op).is_empty() {
+                suspended.push(std::mem::take(&mut block));
+                let inner = self.regions(op).iter().flat_map(|&region| self.blocks(region));
+                suspended.extend(inner.rev().map(|&block| self.ops(block).iter()));
+            }
+            Some(op)
+        })
+    }
+}
