@@ -1,1 +1,15 @@
 //! MLIR dialects as data: tables, profiles and the ODS importer.
+//!
+//! A table describes one dialect's ops, attributes, types and enums. A [`Profile`] is the set of
+//! tables of one producer, with the [`Switches`] in which its behaviour differs from others'.
+//! Tables refer to Rust code only by name; the crates that run such hooks define their kinds.
+
+mod model;
+mod op_view;
+mod profile;
+mod switches;
+
+pub use model::*;
+pub use op_view::OpView;
+pub use profile::Profile;
+pub use switches::Switches;

@@ -1,1 +1,7 @@
 //! The parser and printer of MLIR text.
+
+mod cursor;
+mod error;
+
+pub use cursor::{Cursor, Number, Position};
+pub use error::{Note, ParseError, Result};

@@ -1,0 +1,83 @@
+//! Definitions of a dialect's attributes and types.
+
+use super::{AttrClass, Syntax};
+
+/// One attribute or type of a dialect.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EntityDef {
+    /// The dialect and the mnemonic, such as `llvm.ptr`.
+    pub name: String,
+    /// The parameters, without an attribute's own type.
+    pub parameters: Vec<ParameterDef>,
+    /// Whether an attribute has a type of its own, written after it as `: type`.
+    pub typed: bool,
+    /// How what follows the mnemonic is spelled.
+    pub syntax: Syntax,
+    /// The alias that printed text gives it.
+    pub alias: Option<Alias>,
+}
+
+/// Where the alias of an attribute or type comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Alias {
+    /// It is always this name.
+    Fixed(String),
+    /// The Rust hook with this name chooses.
+    Hook(String),
+}
+
+/// One parameter of an attribute or type.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ParameterDef {
+    /// The name.
+    pub name: String,
+    /// What it holds.
+    pub kind: ParameterKind,
+    /// Whether it may be left out.
+    pub optional: bool,
+    /// The value, spelled as the parameter is, that counts as leaving it out.
+    pub default: Option<String>,
+}
+
+/// What a parameter holds, and the attribute that stands for it in memory.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ParameterKind {
+    /// A number, held as an `i64` integer.
+    Integer {
+        /// The bits it must fit.
+        width: u32,
+        /// Whether it is printed with a sign.
+        signed: bool,
+    },
+    /// `true` or `false`.
+    Bool,
+    /// A number, held as an `f64` float.
+    Float,
+    /// A quoted string.
+    String,
+    /// A case of the enum with this name, held as its `i64` value.
+    Enum(String),
+    /// An affine map without `affine_map<>` around it.
+    AffineMap,
+    /// A type, held as a type attribute. If it is always one dialect type, that name is dropped.
+    Type(Option<String>),
+    /// An attribute.
+    Attribute(AttrClass),
+    /// Values separated by commas, held as an array.
+    List(Box<ParameterKind>),
+    /// Whatever the Rust hook with this name parses and prints.
+    Hook(String),
+}
+
+impl Default for ParameterKind {
+    fn default() -> Self {
+        Self::Attribute(AttrClass::Any)
+    }
+}
+
+impl EntityDef {
+    /// The position of the parameter with a name.
+    pub fn parameter(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.name == name)
+    }
+}

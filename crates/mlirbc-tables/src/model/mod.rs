@@ -1,0 +1,27 @@
+//! What a table says, once decoded. Attributes and types inside it are MLIR text.
+
+mod entity;
+mod enumeration;
+mod format;
+mod op;
+
+pub use entity::{Alias, EntityDef, ParameterDef, ParameterKind};
+pub use enumeration::{BitEnum, EnumCase, EnumDef};
+pub use format::{Element, OilistClause, Syntax, TypesOf, Whitespace};
+pub use op::{
+    Arity, AttrClass, DerivedType, OPERAND_SEGMENTS, OpDef, OpHooks, PartDef, Presence, PropertyDef, RESULT_SEGMENTS,
+    Slot, Storage, Traits, ValueDef,
+};
+
+/// What holds for a whole dialect.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DialectDef {
+    /// The namespace, such as `arith`.
+    pub name: String,
+    /// Whether generic ops that the table does not list are accepted, as unregistered ones.
+    pub open_ops: bool,
+    /// Whether attributes and types that the table does not list are kept as they are written.
+    pub open_entities: bool,
+    /// Whether its ops go without their prefix everywhere, as those of the old `std` dialect did.
+    pub bare_ops: bool,
+}

@@ -1,0 +1,244 @@
+//! Definitions of ops.
+
+use super::Syntax;
+
+/// The property that says how many operands each operand group has.
+pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
+/// The property that says how many results each result group has.
+pub const RESULT_SEGMENTS: &str = "resultSegmentSizes";
+
+/// One op.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OpDef {
+    /// The full name, such as `arith.addi`.
+    pub name: String,
+    /// The operand groups.
+    pub operands: Vec<ValueDef>,
+    /// The result groups.
+    pub results: Vec<ValueDef>,
+    /// The regions. Only the last may be variadic.
+    pub regions: Vec<PartDef>,
+    /// The successors. Only the last may be variadic.
+    pub successors: Vec<PartDef>,
+    /// Inherent attributes and other properties in declaration order, then the segment sizes.
+    pub properties: Vec<PropertyDef>,
+    /// Structural traits.
+    pub traits: Traits,
+    /// The op that ends its single-block regions, and that custom syntax may leave out.
+    pub implicit_terminator: Option<String>,
+    /// The dialect whose ops go without a prefix directly inside this op.
+    pub default_dialect: Option<String>,
+    /// Its custom syntax.
+    pub syntax: Syntax,
+    /// Sets of slots that all have one type.
+    pub same_types: Vec<Vec<Slot>>,
+    /// Types that follow from other types.
+    pub derived_types: Vec<DerivedType>,
+    /// Names of Rust hooks.
+    pub hooks: OpHooks,
+}
+
+/// How many values, regions or successors a group has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Arity {
+    /// Exactly one.
+    #[default]
+    One,
+    /// None or one.
+    Optional,
+    /// Any number.
+    Variadic,
+    /// Any number of lists, whose lengths are in the `array<i32>` property with this name.
+    Nested(String),
+}
+
+/// A group of operands or results.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ValueDef {
+    /// The name that formats and hooks use.
+    pub name: String,
+    /// How many values it has.
+    pub arity: Arity,
+    /// The only type that it can have, which a format may then leave out.
+    pub fixed_type: Option<String>,
+    /// The full name of the dialect type that it always is. Formats then drop that prefix.
+    pub dialect_type: Option<String>,
+    /// For a result, its name in printed text, such as `alloc` for `%alloc`.
+    pub printed_name: Option<String>,
+}
+
+/// A region or a successor, or a variadic group of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PartDef {
+    /// The name that formats use.
+    pub name: String,
+    /// Whether there may be any number.
+    pub variadic: bool,
+}
+
+/// An inherent attribute, or a property that is not an attribute.
+///
+/// In memory every property is the attribute that generic form shows for it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PropertyDef {
+    /// The name.
+    pub name: String,
+    /// How bytecode stores it.
+    pub storage: Storage,
+    /// Whether it may be absent.
+    pub presence: Presence,
+    /// What kind of attribute it is.
+    pub class: AttrClass,
+    /// The type that its attribute always has, which a format then leaves out. It is `none` for
+    /// classes that take no `: type`, such as strings and arrays.
+    pub value_type: Option<String>,
+}
+
+/// How bytecode stores a property.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Storage {
+    /// As an attribute in the op's properties.
+    #[default]
+    Attribute,
+    /// In the attribute dictionary, by a dialect that does not use properties.
+    Dictionary,
+    /// As one byte. Generic form shows `unit` or `true` when it is set, by class, and else `false`.
+    Flag,
+    /// As a varint. Generic form shows an integer of the value type.
+    Integer,
+    /// As a presence byte and a varint. Generic form shows `[]` or `[n]`.
+    OptionalInteger,
+    /// As an index into the string table.
+    String,
+    /// As a sparse array, from version 6 on. Generic form shows `array<i32>`.
+    Segments,
+}
+
+/// Whether a property may be absent, and what that means.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Presence {
+    /// It must be given.
+    #[default]
+    Required,
+    /// It may be absent.
+    Optional,
+    /// If it is not given, this attribute is stored. Custom syntax leaves that value out.
+    Filled(String),
+    /// It may be absent, which means this attribute. Custom syntax leaves that value out.
+    Implied(String),
+}
+
+/// The kinds of attribute that a property or a parameter may be.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum AttrClass {
+    /// Any attribute.
+    #[default]
+    Any,
+    /// `unit`
+    Unit,
+    /// `true` or `false`
+    Bool,
+    /// An integer.
+    Integer,
+    /// A float.
+    Float,
+    /// A string.
+    String,
+    /// A string that formats spell as `@name`.
+    SymbolName,
+    /// A symbol reference.
+    SymbolRef,
+    /// A type.
+    Type,
+    /// `[...]`
+    Array,
+    /// `{...}`
+    Dictionary,
+    /// `array<T: ...>` with this element type, which formats spell as `[1, 2]`.
+    DenseArray(String),
+    /// Dense, sparse or resource elements.
+    Elements,
+    /// An affine map.
+    AffineMap,
+    /// An integer set.
+    IntegerSet,
+    /// A location.
+    Location,
+    /// An integer that formats spell as a case of the enum with this name.
+    Enum(String),
+    /// The dialect attribute with this full name. Formats drop that prefix.
+    Dialect(String),
+}
+
+/// An operand group, a result group or a property, by its position in the [`OpDef`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// An operand group.
+    Operand(usize),
+    /// A result group.
+    Result(usize),
+    /// A property whose attribute has a type.
+    Property(usize),
+}
+
+/// The types of `target` are what a hook makes of the (first) type of `source`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DerivedType {
+    /// The group that gets its types this way.
+    pub target: Slot,
+    /// Where the hook's input comes from.
+    pub source: Slot,
+    /// The name of the type transform.
+    pub hook: String,
+}
+
+/// Names of the hooks that an op has beside its syntax.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OpHooks {
+    /// Computes the result types that a format leaves out and no rule gives.
+    pub infer: Option<String>,
+    /// Changes the op after it is read, in whatever form, as the producer's verifier does.
+    pub finish: Option<String>,
+    /// Names results and block arguments in printed text.
+    pub names: Option<String>,
+}
+
+bitflags::bitflags! {
+    /// Structural traits of an op.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u32 {
+        /// It must end its block.
+        const TERMINATOR = 1;
+        /// Its blocks need no terminator.
+        const NO_TERMINATOR = 1 << 1;
+        /// Its regions have at most one block.
+        const SINGLE_BLOCK = 1 << 2;
+        /// Its regions use no value from outside.
+        const ISOLATED = 1 << 3;
+        /// Uses in its regions need not follow their definitions.
+        const GRAPH_REGIONS = 1 << 4;
+        /// It defines the symbol in its `sym_name`.
+        const SYMBOL = 1 << 5;
+        /// The symbols directly inside it have different names.
+        const SYMBOL_TABLE = 1 << 6;
+        /// The entry blocks of its regions have no arguments.
+        const NO_REGION_ARGUMENTS = 1 << 7;
+    }
+}
+
+impl OpDef {
+    /// The property with a name.
+    pub fn property(&self, name: &str) -> Option<&PropertyDef> {
+        self.properties.iter().find(|property| property.name == name)
+    }
+}
+
+impl Presence {
+    /// The value that custom syntax leaves out.
+    pub fn default_value(&self) -> Option<&str> {
+        match self {
+            Self::Filled(value) | Self::Implied(value) => Some(value),
+            Self::Required | Self::Optional => None,
+        }
+    }
+}
