@@ -2,6 +2,8 @@
 
 mod cursor;
 mod error;
+mod output;
 
 pub use cursor::{Cursor, Number, Position};
 pub use error::{Note, ParseError, Result};
+pub use output::Output;
