@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::mem;
 
-use crate::{PADDING_BYTE, PushVarint, padding_len};
+use crate::{Cursor, PADDING_BYTE, PushVarint, padding_len};
 
 /// Data whose size is known now and whose bytes are produced when the file is written.
 pub trait Payload {
@@ -21,6 +21,17 @@ impl Payload for &[u8] {
 
     fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(self)
+    }
+}
+
+/// The unread bytes. Unlike a plain slice, they can also be copied from file to file by their offsets.
+impl Payload for Cursor<'_> {
+    fn size(&self) -> u64 {
+        self.rest().size()
+    }
+
+    fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.rest().write_to(out)
     }
 }
 
