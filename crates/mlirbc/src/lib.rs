@@ -1,1 +1,10 @@
-//! Load, save, build, walk, verify and compare MLIR without LLVM.
+//! Load, save, build, walk, verify and compare MLIR, without LLVM.
+
+mod diagnostic;
+mod error;
+mod escape;
+
+pub use bytes::Bytes;
+pub use diagnostic::{Diagnostic, Note, Place};
+pub use error::{Error, Result};
+pub use escape::Escaped;

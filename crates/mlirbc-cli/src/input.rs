@@ -1,0 +1,66 @@
+//! Reading files and standard input.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use memmap2::Mmap;
+use mlirbc::Error;
+
+use crate::failure::{Failure, Result};
+use crate::terminal;
+
+/// Below this size, copying a file costs less than mapping it.
+const SMALLEST_MAPPED: u64 = 128 << 10;
+
+/// The contents of a file that was named on the command line.
+pub struct Input {
+    pub path: PathBuf,
+    pub bytes: Bytes,
+}
+
+impl Input {
+    /// Reads or maps `path`; `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = if is_standard_stream(path) { terminal::as_file(io::stdin()) } else { File::open(path) };
+        let bytes = file.and_then(contents).map_err(|error| Failure::in_file(display_name(path), error))?;
+        Ok(Self { path: path.to_owned(), bytes })
+    }
+
+    /// The name in messages.
+    pub fn name(&self) -> String {
+        display_name(&self.path)
+    }
+
+    /// Lays `error` at this file's door, unless it is a failure to write.
+    pub fn blame(&self, error: impl Into<Error>) -> Failure {
+        match error.into() {
+            Error::Io(error) => Failure::Write(error),
+            error => Failure::in_file(self.name(), error),
+        }
+    }
+}
+
+/// Whether `path` is `-`.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn display_name(path: &Path) -> String {
+    if is_standard_stream(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+fn contents(mut file: File) -> io::Result<Bytes> {
+    let metadata = file.metadata()?;
+    // Standard input may be a file of which someone has already read a part.
+    if metadata.is_file() && metadata.len() >= SMALLEST_MAPPED && file.stream_position()? == 0 {
+        // SAFETY: The file must not change while it is mapped. This program replaces files instead of writing into
+        // them, and the manual asks the same of others.
+        #[expect(unsafe_code)]
+        return unsafe { Mmap::map(&file) }.map(Bytes::from_owner);
+    }
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes.into())
+}

@@ -1,0 +1,47 @@
+//! The `mlirbc` program. Each command is a module of [`commands`]; the modules beside it are what they share.
+
+mod commands;
+mod failure;
+mod input;
+mod output;
+mod progress;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser};
+
+const AFTER_HELP: &str = "\
+Input is text or bytecode, told apart by its first bytes. `-` is standard input or output.
+
+Examples:
+  mlirbc convert model.mlir              Write model.mlirbc
+  mlirbc print model.mlirbc              Show it as text
+  mlirbc diff old.mlirbc new.mlirbc      Explain how two files differ
+  mlirbc check tests/                    Compare each X.mlir with its golden X.mlirbc
+
+Exit status: 0 fine, 1 bad input or a difference, 2 wrong usage.";
+
+/// Convert, print, inspect, compare and check MLIR bytecode, without LLVM
+#[derive(Parser)]
+#[command(name = "mlirbc", version, after_help = AFTER_HELP)]
+struct Cli {
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    color: ColorChoice,
+
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    terminal::choose_color(cli.color);
+    match cli.command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.report();
+            failure.exit_code()
+        }
+    }
+}
