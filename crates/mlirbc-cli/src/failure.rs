@@ -93,7 +93,8 @@ impl Rendered<'_> {
     ) -> fmt::Result {
         let Palette { strong, dim, .. } = self.palette;
         let position = place.map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
-        let (file, message) = (Escaped(file), Escaped(message.to_string()));
+        let message = message.to_string();
+        let (file, message) = (Escaped(file.as_bytes()), Escaped(message.as_bytes()));
         writeln!(f, "{strong}{file}{position}:{strong:#} {style}{label}:{style:#} {message}")?;
         let Some(Place { line, before, after, .. }) = place else { return Ok(()) };
         let gutter = line.to_string().len().max(4);

@@ -16,7 +16,7 @@ pub enum Error {
     /// Text is not valid MLIR.
     Text(Box<Diagnostic>),
     /// Bytecode is damaged, or does not fit the profile.
-    Bytecode(mlirbc_varint::Error),
+    Bytecode(mlirbc_container::Error),
     /// The input is well formed, but the request cannot be met without losing or inventing something.
     Refused(String),
     /// Output could not be written.
@@ -36,8 +36,8 @@ impl From<Diagnostic> for Error {
     }
 }
 
-impl From<mlirbc_varint::Error> for Error {
-    fn from(error: mlirbc_varint::Error) -> Self {
+impl From<mlirbc_container::Error> for Error {
+    fn from(error: mlirbc_container::Error) -> Self {
         Self::Bytecode(error)
     }
 }

@@ -2,9 +2,8 @@
 
 mod diagnostic;
 mod error;
-mod escape;
 
 pub use bytes::Bytes;
 pub use diagnostic::{Diagnostic, Note, Place};
 pub use error::{Error, Result};
-pub use escape::Escaped;
+pub use mlirbc_container::Escaped;
