@@ -4,11 +4,17 @@
 //! tables of one producer, with the [`Switches`] in which its behaviour differs from others'.
 //! Tables refer to Rust code only by name; the crates that run such hooks define their kinds.
 
+mod decode;
+mod error;
+mod layer;
+mod line;
 mod model;
 mod op_view;
 mod profile;
 mod switches;
 
+pub use error::TableError;
+pub use layer::{Kind, Layer, TABLE_HEADER};
 pub use model::*;
 pub use op_view::OpView;
 pub use profile::Profile;

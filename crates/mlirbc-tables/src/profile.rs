@@ -1,55 +1,215 @@
 //! The tables and switches of one producer.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, PoisonError, RwLock};
 
-use crate::{DialectDef, EntityDef, EnumDef, OpDef, Switches};
+use hashbrown::HashMap;
+
+use crate::decode::{Apply, Edit, EntityDecoder, Faults, OpDecoder, dialect_of};
+use crate::layer::{Action, Entry};
+use crate::{DialectDef, EntityDef, EnumDef, Kind, Layer, OpDef, Switches, TableError};
 
 /// The dialects that a producer knows, and how it behaves. Cheap to clone.
 ///
-/// A definition is decoded when it is first asked for.
+/// It is a stack of [`Layer`]s, where an entry replaces, patches or removes those below it. A
+/// definition is decoded when it is first asked for.
+///
+/// ```
+/// use mlirbc_tables::{Layer, Profile};
+///
+/// let text = "mlirbc-table 1\ndialect toy\nop toy.print\n  operand input\n";
+/// let profile = Profile::default().with_tables([Layer::parse("toy.table", text)?])?;
+/// assert_eq!(profile.op(b"toy.print").unwrap().operands[0].name, "input");
+/// # Ok::<(), mlirbc_tables::TableError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
-pub struct Profile {
+pub struct Profile(Arc<Inner>);
+
+#[derive(Debug, Default)]
+struct Inner {
+    name: String,
+    stack: Stack,
     switches: Switches,
+    dialects: Cache<DialectDef>,
+    ops: Cache<OpDef>,
+    attributes: Cache<EntityDef>,
+    types: Cache<EntityDef>,
+    enums: Cache<EnumDef>,
+}
+
+type Cache<T> = RwLock<HashMap<Box<[u8]>, Arc<T>>>;
+
+#[derive(Clone, Debug, Default)]
+struct Stack {
+    /// From the bottom up.
+    layers: Vec<Layer>,
+    /// How many layers at the bottom give nothing but the builtin dialect and switches.
+    builtin_only: usize,
+}
+
+impl Stack {
+    /// The definition of a name and the patches on it, from the bottom up. Empty if there is none.
+    fn entries(&self, kind: Kind, name: &str) -> Vec<Entry<'_>> {
+        let dialect = dialect_of(kind, name);
+        let hidden = if dialect.is_none_or(|dialect| dialect == "builtin") { 0 } else { self.builtin_only };
+        let mut entries = Vec::new();
+        for layer in self.layers[hidden..].iter().rev() {
+            for entry in layer.find(kind, name).rev() {
+                match entry.action {
+                    Action::Remove => return Vec::new(),
+                    Action::Patch => entries.insert(0, entry),
+                    Action::Define => return [entry].into_iter().chain(entries).collect(),
+                }
+            }
+            let starts_anew = |entry: Entry<'_>| entry.action != Action::Patch;
+            if dialect.is_some_and(|dialect| layer.find(Kind::Dialect, dialect).any(starts_anew)) {
+                break;
+            }
+        }
+        if kind == Kind::Switches { entries } else { Vec::new() }
+    }
+
+    fn decode<'a, D: Apply<'a>>(&'a self, kind: Kind, name: &str, faults: &mut Faults) -> Option<D::Def> {
+        let entries = self.entries(kind, name);
+        entries.first()?;
+        let mut decoder = D::new(name);
+        for entry in entries {
+            for line in entry.body() {
+                let (line, edit) = match (entry.action, line.keyword()) {
+                    (Action::Patch, "add") => (line.rest(), Edit::Add),
+                    (Action::Patch, "remove") => (line.rest(), Edit::Remove),
+                    (Action::Patch, _) => (line, Edit::Change),
+                    _ => (line, Edit::Add),
+                };
+                faults.extend(decoder.apply(line, edit).err());
+            }
+        }
+        Some(decoder.finish(faults))
+    }
+
+    fn has(&self, kind: Kind, name: &str) -> bool {
+        let has_dialect = |dialect| !self.entries(Kind::Dialect, dialect).is_empty();
+        !self.entries(kind, name).is_empty() && dialect_of(kind, name).is_none_or(has_dialect)
+    }
+
+    /// The faults of what one entry names, as the whole stack has it.
+    fn check(&self, entry: Entry<'_>, name: &str, faults: &mut Faults) {
+        let kind = entry.kind;
+        let found = match kind {
+            Kind::Dialect => self.decode::<DialectDef>(kind, name, faults).is_some(),
+            Kind::Op => self.decode::<OpDecoder<'_>>(kind, name, faults).is_some(),
+            Kind::Attribute | Kind::Type => self.decode::<EntityDecoder<'_>>(kind, name, faults).is_some(),
+            Kind::Enum => self.decode::<EnumDef>(kind, name, faults).is_some(),
+            Kind::Switches => self.decode::<Switches>(kind, name, faults).is_some(),
+        };
+        let name_shown = name.escape_debug();
+        if entry.action == Action::Patch && !found {
+            faults.push(entry.header.error(format!("there is no {} `{name_shown}` to patch", kind.keyword())));
+        } else if entry.action == Action::Define && found && !self.has(kind, name) {
+            faults.push(entry.header.error(format!("`{name_shown}` is in no dialect; a `dialect` entry declares one")));
+        }
+    }
 }
 
 impl Profile {
+    /// A profile of layers, from the bottom up, whose lines are not checked. A faulty line is
+    /// skipped, and a faulty format makes its syntax unsupported.
+    pub fn new(name: impl Into<String>, layers: impl IntoIterator<Item = Layer>) -> Self {
+        Self::of_stack(name.into(), Stack { layers: layers.into_iter().collect(), builtin_only: 0 })
+    }
+
+    fn of_stack(name: String, stack: Stack) -> Self {
+        let switches = stack.decode::<Switches>(Kind::Switches, "", &mut Faults::new()).unwrap_or_default();
+        Self(Arc::new(Inner { name, stack, switches, ..Inner::default() }))
+    }
+
+    /// This profile with more tables on top, all of whose entries are checked.
+    ///
+    /// A table with a `dialect` entry takes the place of that dialect's earlier tables.
+    pub fn with_tables(&self, tables: impl IntoIterator<Item = Layer>) -> Result<Self, TableError> {
+        let mut stack = self.0.stack.clone();
+        let first = stack.layers.len();
+        stack.layers.extend(tables);
+        for layer in &stack.layers[first..] {
+            let mut faults = Faults::new();
+            for entry in Kind::ALL.into_iter().flat_map(|kind| layer.entries(kind)) {
+                entry.names().for_each(|name| stack.check(entry, name, &mut faults));
+            }
+            // A lower layer's lines may not fit what lies below them, and are not this table's fault.
+            let is_new = |fault: &TableError| stack.layers[first..].iter().any(|layer| layer.name() == fault.file);
+            if let Some(fault) = faults.into_iter().filter(is_new).min_by_key(|fault| fault.line) {
+                return Err(fault);
+            }
+        }
+        Ok(Self::of_stack(self.0.name.clone(), stack))
+    }
+
+    /// This profile with no dialect but builtin. Tables can still be added on top.
+    pub fn builtin_only(&self) -> Self {
+        let layers = self.0.stack.layers.clone();
+        Self::of_stack(self.0.name.clone(), Stack { builtin_only: layers.len(), layers })
+    }
+
     /// The name, such as `mlir-22`.
     pub fn name(&self) -> &str {
-        ""
+        &self.0.name
     }
 
     /// How the producer behaves.
     pub fn switches(&self) -> &Switches {
-        &self.switches
+        &self.0.switches
+    }
+
+    fn cached<'a, D: Apply<'a>>(&'a self, cache: &Cache<D::Def>, kind: Kind, name: &[u8]) -> Option<Arc<D::Def>> {
+        if let Some(def) = cache.read().unwrap_or_else(PoisonError::into_inner).get(name) {
+            return Some(def.clone());
+        }
+        let text = str::from_utf8(name).ok()?;
+        if kind != Kind::Dialect {
+            self.dialect(dialect_of(kind, text)?.as_bytes())?;
+        }
+        let def = Arc::new(self.0.stack.decode::<D>(kind, text, &mut Faults::new())?);
+        Some(cache.write().unwrap_or_else(PoisonError::into_inner).entry(name.into()).or_insert(def).clone())
     }
 
     /// The dialect with a namespace.
-    pub fn dialect(&self, _name: &[u8]) -> Option<Arc<DialectDef>> {
-        None
+    pub fn dialect(&self, name: &[u8]) -> Option<Arc<DialectDef>> {
+        self.cached::<DialectDef>(&self.0.dialects, Kind::Dialect, name)
     }
 
     /// The op with a full name.
-    pub fn op(&self, _name: &[u8]) -> Option<Arc<OpDef>> {
-        None
+    pub fn op(&self, name: &[u8]) -> Option<Arc<OpDef>> {
+        self.cached::<OpDecoder<'_>>(&self.0.ops, Kind::Op, name)
     }
 
     /// The op with this name after the prefix, in a dialect whose ops go without theirs.
-    pub fn bare_op(&self, _name: &[u8]) -> Option<Arc<OpDef>> {
-        None
+    pub fn bare_op(&self, name: &[u8]) -> Option<Arc<OpDef>> {
+        let candidates = self.0.stack.layers.iter().rev().flat_map(Layer::bare_dialects).map(str::as_bytes);
+        candidates
+            .filter(|dialect| self.dialect(dialect).is_some_and(|dialect| dialect.bare_ops))
+            .find_map(|dialect| self.op(&[dialect, b".", name].concat()))
     }
 
     /// The attribute with a full name.
-    pub fn attribute(&self, _name: &[u8]) -> Option<Arc<EntityDef>> {
-        None
+    pub fn attribute(&self, name: &[u8]) -> Option<Arc<EntityDef>> {
+        self.cached::<EntityDecoder<'_>>(&self.0.attributes, Kind::Attribute, name)
     }
 
     /// The type with a full name.
-    pub fn ty(&self, _name: &[u8]) -> Option<Arc<EntityDef>> {
-        None
+    pub fn ty(&self, name: &[u8]) -> Option<Arc<EntityDef>> {
+        self.cached::<EntityDecoder<'_>>(&self.0.types, Kind::Type, name)
     }
 
     /// The enum with a full name.
-    pub fn enumeration(&self, _name: &str) -> Option<Arc<EnumDef>> {
-        None
+    pub fn enumeration(&self, name: &str) -> Option<Arc<EnumDef>> {
+        self.cached::<EnumDef>(&self.0.enums, Kind::Enum, name.as_bytes())
+    }
+
+    /// The names of all dialects, or the full names of all ops, attributes, types or enums, sorted.
+    pub fn names(&self, kind: Kind) -> Vec<&str> {
+        let stack = &self.0.stack;
+        let entries = stack.layers.iter().flat_map(|layer| layer.entries(kind));
+        let names: BTreeSet<&str> = entries.flat_map(Entry::names).collect();
+        names.into_iter().filter(|name| stack.has(kind, name)).collect()
     }
 }

@@ -14,7 +14,7 @@ pub struct EnumDef {
 }
 
 /// One case of an enum. Among flags it may be a group of them, or none.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct EnumCase {
     /// Its spelling.
     pub name: String,

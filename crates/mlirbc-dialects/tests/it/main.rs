@@ -1,0 +1,3 @@
+//! Tests of the shipped tables and hooks.
+
+mod profiles;

@@ -1,0 +1,121 @@
+//! The lines of table text, and the fields of a line.
+
+use std::str::FromStr;
+
+use crate::{Layer, TableError};
+
+/// A line without its indentation, with the deeper lines that continue it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    layer: &'a Layer,
+    pub text: &'a str,
+    /// Where `text` starts in the layer.
+    pub offset: usize,
+    pub indented: bool,
+}
+
+/// The lines from an offset on, without blank ones and `//` comments.
+pub(crate) fn lines(layer: &Layer, mut offset: usize) -> impl Iterator<Item = Line<'_>> {
+    let source = layer.text();
+    let rest = source.get(offset..).unwrap_or_default();
+    let mut physical = rest
+        .split_inclusive('\n')
+        .map(move |line| {
+            let indent = line.len() - line.trim_ascii_start().len();
+            let start = offset + indent;
+            offset += line.len();
+            (indent, start, line.trim_ascii())
+        })
+        .peekable();
+    let has_content = |text: &str| !text.is_empty() && !text.starts_with("//");
+    std::iter::from_fn(move || {
+        let (indent, start, text) = physical.find(|(_, _, text)| has_content(text))?;
+        let mut end = start + text.len();
+        let continues = |(deeper, _, text): &(usize, usize, &str)| indent > 0 && *deeper > indent && has_content(text);
+        while let Some((_, start, text)) = physical.next_if(continues) {
+            end = start + text.len();
+        }
+        Some(Line { layer, text: &source[start..end], offset: start, indented: indent > 0 })
+    })
+}
+
+impl<'a> Line<'a> {
+    /// The first word.
+    pub fn keyword(self) -> &'a str {
+        self.text.split_ascii_whitespace().next().unwrap_or_default()
+    }
+
+    /// What follows the first word.
+    pub fn rest(self) -> Self {
+        self.skip(self.keyword().len())
+    }
+
+    /// What follows the first `count` bytes and any space after them.
+    pub fn skip(self, count: usize) -> Self {
+        let text = self.text[count..].trim_ascii_start();
+        Self { text, offset: self.offset + self.text.len() - text.len(), ..self }
+    }
+
+    /// The lines below this one.
+    pub fn following(self) -> impl Iterator<Item = Line<'a>> {
+        lines(self.layer, self.offset + self.text.len())
+    }
+
+    pub fn error(self, message: impl Into<String>) -> TableError {
+        self.layer.error_at(self.offset, message.into())
+    }
+
+    /// The error for a line whose keyword means nothing where it stands.
+    pub fn unknown(self, place: &str) -> TableError {
+        self.error(format!("`{}` is not a line of {place}", self.keyword().escape_debug()))
+    }
+
+    /// Takes the next value off the line.
+    ///
+    /// value ::= word | '`' any text without a backtick '`'
+    pub fn value(&mut self, what: &str) -> Result<&'a str, TableError> {
+        let (value, length) = match self.text.strip_prefix('`') {
+            Some(quoted) => {
+                let length = quoted.find('`').ok_or_else(|| self.error("a closing backtick is missing"))?;
+                (&quoted[..length], length + 2)
+            }
+            None if self.text.is_empty() => return Err(self.error(format!("expected {what}"))),
+            None => (self.keyword(), self.keyword().len()),
+        };
+        *self = self.skip(length);
+        Ok(value)
+    }
+
+    /// The one value that is left on the line.
+    pub fn only(mut self, what: &str) -> Result<&'a str, TableError> {
+        let value = self.value(what)?;
+        if self.text.is_empty() { Ok(value) } else { Err(self.error(format!("expected only {what}"))) }
+    }
+
+    /// The one number that is left on the line.
+    pub fn number<T: FromStr>(self) -> Result<T, TableError> {
+        self.only("a number")?.parse().map_err(|_| self.error("expected a decimal number in range"))
+    }
+
+    /// Gives each field to `apply`, which says whether it knows it.
+    ///
+    /// field ::= word | word `=` value
+    pub fn each_field(mut self, mut apply: impl FnMut(&'a str, Option<&'a str>) -> bool) -> Result<(), TableError> {
+        while !self.text.is_empty() {
+            let start = self;
+            let (key, value) = match self.keyword().split_once('=') {
+                Some((key, "")) => return Err(self.error(format!("`{}=` needs a value", key.escape_debug()))),
+                Some((key, _)) => {
+                    self = self.skip(key.len() + 1);
+                    (key, Some(self.value("a value")?))
+                }
+                None => (self.value("a field")?, None),
+            };
+            if !apply(key, value) {
+                let field = start.text[..self.offset - start.offset].trim_end();
+                return Err(start.error(format!("`{}` is not a field of this line", field.escape_debug())));
+            }
+        }
+        Ok(())
+    }
+}
