@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Index;
 
+use crate::affine::Facts;
 use crate::blob::Blobs;
 use crate::id::define_id;
 use crate::intern::{Interner, SliceInterner};
@@ -46,6 +47,7 @@ pub struct Context {
     types: Interner<TypeKind>,
     pub(crate) attrs: Interner<AttrKind>,
     pub(crate) expressions: Interner<AffineExprKind>,
+    pub(crate) expression_facts: Vec<Facts>,
     pub(crate) lists: Pools,
     pub(crate) blobs: Blobs,
     pub(crate) resources: Resources,
@@ -69,6 +71,7 @@ impl Context {
             types: Interner::default(),
             attrs: Interner::default(),
             expressions: Interner::default(),
+            expression_facts: Vec::new(),
             lists: Pools::default(),
             blobs: Blobs::default(),
             resources: Resources::default(),

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod error;
+pub mod literal;
 mod output;
 
 pub use cursor::{Cursor, Number, Position};

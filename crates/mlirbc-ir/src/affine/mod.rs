@@ -1,9 +1,13 @@
 //! Affine expressions, maps and sets.
 
+mod simplify;
+
 use std::ops::Index;
 
 use smallvec::SmallVec;
 
+pub use self::simplify::AffineRules;
+pub(crate) use self::simplify::Facts;
 use crate::id::define_id;
 use crate::{Context, Id, List};
 
@@ -25,6 +29,19 @@ pub enum AffineOp {
     FloorDiv,
     /// `ceildiv`
     CeilDiv,
+}
+
+impl AffineOp {
+    /// The operator in text.
+    pub const fn spelling(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Mul => "*",
+            Self::Mod => "mod",
+            Self::FloorDiv => "floordiv",
+            Self::CeilDiv => "ceildiv",
+        }
+    }
 }
 
 /// What an [`AffineExpr`] is.
@@ -64,14 +81,14 @@ pub struct IntegerSet {
     pub equalities: List<bool>,
 }
 
-/// The ways in which producers differ when they simplify an expression.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct AffineRules {}
-
 impl Context {
     /// Interns an expression as it is given, without simplifying it.
     pub fn affine_expr(&mut self, kind: AffineExprKind) -> AffineExpr {
-        AffineExpr::at(self.expressions.intern(kind))
+        let position = self.expressions.intern(kind);
+        if position == self.expression_facts.len() {
+            self.expression_facts.push(self.derive_facts(kind));
+        }
+        AffineExpr::at(position)
     }
 
     /// `(d0, d1, ...) -> (d0, d1, ...)`

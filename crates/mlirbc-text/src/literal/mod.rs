@@ -1,0 +1,15 @@
+//! The literals of MLIR text: numbers, lists of elements, hex data and affine expressions.
+
+mod affine_parser;
+mod affine_printer;
+mod elements_parser;
+mod elements_printer;
+mod hex;
+mod scalar;
+
+pub use affine_parser::{OperandParser, parse_affine_expr_with, parse_affine_map, parse_integer_set};
+pub use affine_printer::{print_affine_expr_with, print_affine_map, print_integer_set};
+pub use elements_parser::{ElementsLiteral, SparseLiteral, parse_dense_array};
+pub use elements_printer::{print_dense_array, print_elements};
+pub use hex::{parse_hex_string, print_hex};
+pub use scalar::{Scalar, print_f64, print_number};
