@@ -206,6 +206,9 @@ impl Simplifier<'_> {
     }
 
     /// Finds the remainder in `a - (a floordiv q) * q`.
+    ///
+    /// Up to release 22 MLIR also finds it in `a + ((a floordiv q) * q - 1)`, which has another
+    /// value. That is not imitated.
     fn add_multiple_of_quotient(&mut self, a: AffineExpr, b: AffineExpr) -> Option<AffineExpr> {
         let (left, factor) = self.operands(Mul, b)?;
         if let (Some((quotient, q)), Some(-1)) = (self.operands(Mul, left), self.constant(factor)) {

@@ -3,8 +3,6 @@
 use std::io::Write;
 
 use num_bigint::BigUint;
-use rustc_apfloat::ieee::Quad;
-use rustc_apfloat::{Float, Round, Status};
 
 use super::FloatKind;
 use super::float_bits::Finite;
@@ -52,21 +50,42 @@ impl FloatKind {
                 return bits;
             }
         }
-        self.round_once_slowly(negative, literal)
+        exact_value(literal).map_or_else(|| self.overflow(negative), |exact| self.round(Finite { negative, ..exact }).0)
+    }
+}
+
+/// A literal in more bits than any format has, the last of which records that further bits were
+/// lost. Rounding that is as good as rounding the literal. Gives `None` if it is beyond every format.
+#[cold]
+fn exact_value(literal: &[u8]) -> Option<Finite> {
+    const BITS: i64 = 120;
+    const MOST_PLACES: i64 = 5000;
+    // Numbers halfway between two floats have fewer digits, so the rest can only break a tie.
+    const MOST_DIGITS: usize = 12_000;
+
+    let text = String::from_utf8_lossy(literal);
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits: Vec<u8> = whole.bytes().chain(fraction.bytes()).skip_while(|&digit| digit == b'0').collect();
+    let exponent = parse_double(exponent.as_bytes()) as i64;
+    let places = exponent.saturating_add(digits.len() as i64 - fraction.len() as i64);
+    if digits.is_empty() || places < -MOST_PLACES {
+        return Some(Finite { negative: false, significand: 0, exponent: 0 });
+    }
+    if places > MOST_PLACES {
+        return None;
     }
 
-    /// Goes by way of an `f128` whose last bit records that digits were lost, which keeps the
-    /// second rounding exact.
-    #[cold]
-    fn round_once_slowly(self, negative: bool, literal: &[u8]) -> u128 {
-        let direction = if self == Self::F128 { Round::NearestTiesToEven } else { Round::TowardZero };
-        let quad = Quad::from_str_r(&String::from_utf8_lossy(literal), direction);
-        let finite = quad.ok().and_then(|quad| {
-            let lost_digits = self != Self::F128 && quad.status.contains(Status::INEXACT);
-            Self::F128.decode(quad.value.to_bits() | u128::from(lost_digits))
-        });
-        finite.map_or_else(|| self.overflow(negative), |finite| self.round(Finite { negative, ..finite }).0)
-    }
+    let (digits, rest) = digits.split_at(digits.len().min(MOST_DIGITS));
+    let power_of_ten = |power: i64| BigUint::from(10u8).pow(power.max(0) as u32);
+    let numerator = BigUint::parse_bytes(digits, 10)? * power_of_ten(places - digits.len() as i64);
+    let denominator = power_of_ten(digits.len() as i64 - places);
+    let shift = BITS + denominator.bits() as i64 - numerator.bits() as i64;
+    let (numerator, denominator) = (numerator << shift.max(0), denominator << (-shift).max(0));
+    let quotient = &numerator / &denominator;
+    let lost = &quotient * denominator != numerator || rest.iter().any(|&digit| digit != b'0');
+    let significand = u128::try_from(quotient).ok()? | u128::from(lost);
+    Some(Finite { negative: false, significand, exponent: -shift as i32 })
 }
 
 #[inline]
@@ -268,6 +287,8 @@ mod tests {
         let parse = |rounding| FloatKind::F32.from_decimal(false, b"1.00000005960464477539062500001", rounding);
         assert_eq!(parse(FloatRounding::ThroughDouble), Ok(0x3F80_0000));
         assert_eq!(parse(FloatRounding::Once), Ok(0x3F80_0001));
+        let far_tail = format!("0.296875{}1", "0".repeat(20_000));
+        assert_eq!(FloatKind::F8E4M3.round_once(false, far_tail.as_bytes()), FloatKind::F8E4M3.from_f64(0.3125));
     }
 
     #[test]

@@ -153,6 +153,7 @@ impl<'a> Scalar<'a> {
     fn float_bits(&self, kind: FloatKind, rounding: FloatRounding) -> Result<u128> {
         let name = kind.name();
         match self.number {
+            _ if self.negative && !kind.is_signed() => Err(self.error(format!("{name} has no sign"))),
             Number::Float(literal) => kind.from_decimal(self.negative, literal, rounding).map_err(|BeyondDouble| {
                 let message = format!("this {name} is beyond the range of f64, through which this profile rounds it");
                 self.error(message).with_note(None, "write its bit pattern in hex instead")
