@@ -11,7 +11,7 @@ use mlirbc_tables::{Layer, Profile};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The files of a folder that make one layer: generated tables, or the overlays above all of those.
-const EXTENSIONS: [&str; 2] = ["table", "overlay"];
+const EXTENSIONS: [&str; 2] = [mlirbc_tables::TABLE_EXTENSION, "overlay"];
 
 fn main() {
     println!("cargo::rerun-if-changed=tables");

@@ -11,6 +11,9 @@ use crate::line::{Line, lines};
 /// The first line of every table.
 pub const TABLE_HEADER: &str = "mlirbc-table 1";
 
+/// The extension of a file that holds tables.
+pub const TABLE_EXTENSION: &str = "table";
+
 /// What an entry describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {

@@ -6,6 +6,7 @@
 
 mod decode;
 mod error;
+pub mod import;
 mod layer;
 mod line;
 mod model;
@@ -14,7 +15,7 @@ mod profile;
 mod switches;
 
 pub use error::TableError;
-pub use layer::{Kind, Layer, TABLE_HEADER};
+pub use layer::{Kind, Layer, TABLE_EXTENSION, TABLE_HEADER};
 pub use model::*;
 pub use op_view::OpView;
 pub use profile::Profile;

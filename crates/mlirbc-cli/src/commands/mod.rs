@@ -1,6 +1,7 @@
 //! The commands. Each module has an `Args` with a `run` method.
 
 mod completions;
+mod dialects;
 
 use clap::Subcommand;
 
@@ -10,6 +11,8 @@ use crate::failure::Result;
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Command {
+    /// List the known dialects, or import one from ODS
+    Dialects(dialects::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -17,6 +20,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result {
         match self {
+            Self::Dialects(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

@@ -133,15 +133,16 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    /// group ::= `(` (element `^`?)+ `)` (`:` `(` element+ `)`)? `?`
+    /// group ::= `(` (element `^`?)+ `)` (`:` `(` (element `^`?)+ `)`)? `?`
     fn optional_group(&mut self) -> Result<Element> {
         let start = self.rest;
         let (then, anchor) = self.branch()?;
-        let (otherwise, misplaced) = if self.eat(":") { self.branch()? } else { (Vec::new(), None) };
+        let (otherwise, inverted) = if self.eat(":") { self.branch()? } else { (Vec::new(), None) };
         self.expect("?")?;
-        match (anchor, misplaced) {
+        match (anchor, inverted) {
             (Some(anchor), None) => Ok(Element::Optional { then, anchor, otherwise }),
-            _ => Err(start.error("an optional group needs one anchor `^`, in its first branch")),
+            (None, Some(anchor)) => Ok(Element::Optional { then: otherwise, anchor, otherwise: then }),
+            _ => Err(start.error("an optional group needs one anchor `^`")),
         }
     }
 

@@ -90,7 +90,7 @@ fn unless_empty(value: &str) -> Option<String> {
     (!value.is_empty()).then(|| value.into())
 }
 
-fn attribute_class(key: &str, value: Option<&str>) -> Option<AttrClass> {
+pub(crate) fn attribute_class(key: &str, value: Option<&str>) -> Option<AttrClass> {
     Some(match (key, value) {
         ("any", None) => AttrClass::Any,
         ("unit", None) => AttrClass::Unit,

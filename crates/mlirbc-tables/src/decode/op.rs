@@ -64,7 +64,7 @@ impl<'a> Apply<'a> for OpDecoder<'a> {
 
 impl Traits {
     /// Each trait with its word in a table.
-    pub(crate) const KEYWORDS: [(Self, &str); 8] = [
+    pub(crate) const KEYWORDS: [(Self, &str); 9] = [
         (Self::TERMINATOR, "terminator"),
         (Self::NO_TERMINATOR, "no-terminator"),
         (Self::SINGLE_BLOCK, "single-block"),
@@ -73,6 +73,7 @@ impl Traits {
         (Self::SYMBOL, "symbol"),
         (Self::SYMBOL_TABLE, "symbol-table"),
         (Self::NO_REGION_ARGUMENTS, "no-region-arguments"),
+        (Self::COMPATIBLE_SHAPES, "compatible-shapes"),
     ];
 
     fn from_keyword(word: &str) -> Option<Self> {

@@ -223,6 +223,8 @@ bitflags::bitflags! {
         const SYMBOL_TABLE = 1 << 6;
         /// The entry blocks of its regions have no arguments.
         const NO_REGION_ARGUMENTS = 1 << 7;
+        /// Slots that have the same type may differ where a shape is dynamic.
+        const COMPATIBLE_SHAPES = 1 << 8;
     }
 }
 

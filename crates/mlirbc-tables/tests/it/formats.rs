@@ -51,7 +51,7 @@ fn struct_of_all_parameters() {
 #[test]
 fn faulty_formats_are_refused() {
     let cases = [
-        ("($x)?".into(), "an optional group needs one anchor `^`, in its first branch"),
+        ("($x)?".into(), "an optional group needs one anchor `^`"),
         ("$y".into(), "write `type($y)` for a result"),
         ("type($x".into(), "expected `)` at the end of the format"),
         ("`open".into(), "expected a closing quote in the format, found ``open`"),

@@ -1,0 +1,116 @@
+//! `mlirbc dialects`
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use mlirbc::Escaped;
+use mlirbc_tables::TABLE_EXTENSION;
+use mlirbc_tables::import::{Dump, ImportedTable, import};
+use rayon::prelude::*;
+
+use crate::failure::{Failure, Result};
+use crate::input::Input;
+use crate::output::{self, Content};
+
+const EXAMPLES: &str = "\
+Examples:
+  mlirbc dialects import ToyOps.td -I llvm/include --dialect toy -o tables
+  llvm-tblgen --dump-json ToyOps.td -I llvm/include | mlirbc dialects import - --dialect toy";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make dialect tables from ODS, and report what they cannot express
+    Import(ImportArgs),
+}
+
+#[derive(clap::Args)]
+struct ImportArgs {
+    /// `.td` files, or the JSON that `llvm-tblgen --dump-json` makes of them
+    #[arg(required = true)]
+    inputs: Vec<PathBuf>,
+    /// Search this folder for included `.td` files
+    #[arg(short = 'I', long = "include", value_name = "DIR")]
+    includes: Vec<PathBuf>,
+    /// The program that evaluates `.td` files
+    #[arg(long, value_name = "PROGRAM", default_value = "llvm-tblgen")]
+    tblgen: OsString,
+    /// Keep only this dialect [default: all that the inputs define or include]
+    #[arg(long = "dialect", value_name = "NAME")]
+    dialects: Vec<String>,
+    /// Write a file per dialect into this folder [default: all to standard output]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result {
+        match self.action {
+            Action::Import(args) => args.run(),
+        }
+    }
+}
+
+impl ImportArgs {
+    fn run(self) -> Result {
+        let dumps: Vec<Dump> = self.inputs.par_iter().map(|path| self.dump(path)).collect::<Result<_>>()?;
+        let tables = self.select(import(&dumps))?;
+        for note in tables.iter().flat_map(|table| &table.notes) {
+            writeln!(io::stderr(), "note: {}", Escaped(note.as_bytes()))?;
+        }
+        let Some(folder) = &self.output else {
+            return output::print(|out| tables.iter().try_for_each(|table| Ok(out.write_all(table.text.as_bytes())?)));
+        };
+        fs::create_dir_all(folder).map_err(|error| Failure::in_file(folder.display(), error))?;
+        tables.iter().try_for_each(|table| {
+            let path = folder.join(&table.dialect).with_extension(TABLE_EXTENSION);
+            output::write(&path, Content::Text, |out| Ok(out.write_all(table.text.as_bytes())?))
+        })
+    }
+
+    fn select(&self, mut tables: Vec<ImportedTable>) -> Result<Vec<ImportedTable>> {
+        if let Some(name) = self.dialects.iter().find(|&name| tables.iter().all(|table| table.dialect != *name)) {
+            return Err(Failure::Message(format!("the inputs define nothing of a dialect `{name}`")));
+        }
+        tables.retain(|table| self.dialects.is_empty() || self.dialects.contains(&table.dialect));
+        if tables.is_empty() {
+            return Err(Failure::Message("the inputs define no op, attribute or type".into()));
+        }
+        Ok(tables)
+    }
+
+    fn dump(&self, path: &Path) -> Result<Dump> {
+        let is_source = path.extension().is_some_and(|extension| extension == "td");
+        let json = if is_source { self.evaluate(path)?.into() } else { Input::open(path)?.bytes };
+        Dump::parse(&json).map_err(|error| Failure::in_file(path.display(), io::Error::from(error)))
+    }
+
+    /// The JSON of a `.td` file. What the program has to say goes straight to the user.
+    fn evaluate(&self, path: &Path) -> Result<Vec<u8>> {
+        let mut command = Command::new(&self.tblgen);
+        let own_folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        for folder in self.includes.iter().map(PathBuf::as_path).chain(own_folder) {
+            command.arg("-I").arg(folder);
+        }
+        let program = self.tblgen.display();
+        let output =
+            command.args(["--dump-json", "--"]).arg(path).stderr(Stdio::inherit()).output().map_err(|error| {
+                Failure::Message(format!(
+                    "cannot run `{program}`: {error}; name the program with --tblgen, or pass JSON"
+                ))
+            })?;
+        if !output.status.success() {
+            return Err(Failure::Message(format!("`{program}` failed on {}", path.display())));
+        }
+        Ok(output.stdout)
+    }
+}

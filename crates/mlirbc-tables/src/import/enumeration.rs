@@ -1,0 +1,88 @@
+//! Enums, which each dialect's table holds a copy of if it uses them.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::cpp::{Classes, unqualified};
+use super::entry::{EntryText, value};
+use super::record::Record;
+use crate::Kind;
+
+/// How the code generated for one use of an enum prints several flags.
+#[derive(Clone, Copy)]
+pub(super) enum Quoting {
+    /// In an `EnumParameter`.
+    Never,
+    /// In an op's integer attribute.
+    Always,
+    /// Wherever the C++ value is streamed.
+    AsDeclared,
+}
+
+/// The enum entries of all tables, by name.
+#[derive(Default)]
+pub(super) struct Enums(pub BTreeMap<String, EntryText>);
+
+impl Enums {
+    /// Adds an enum to a dialect's table, and gives its name there.
+    pub fn add(&mut self, dialect: &str, record: Record<'_>, quoting: Quoting) -> String {
+        let stem = format!("{dialect}.{}", record.text("className").unwrap_or_default());
+        let mut entry = EntryText::new(Kind::Enum, stem.clone());
+        if let Some(separator) = record.raw_text("separator") {
+            let quoted = match quoting {
+                Quoting::AsDeclared => record.integer("printBitEnumQuoted") != Some(0),
+                fixed => matches!(fixed, Quoting::Always),
+            };
+            let groups = if record.flag("printBitEnumPrimaryGroups") { "groups" } else { "" };
+            entry.line("flags", [&*value(separator), groups, if quoted { "quoted" } else { "" }]);
+        }
+        let mut seen = HashSet::new();
+        for case in cases(record).filter(|case| seen.insert(case.spelling)) {
+            entry.line("case", [value(case.spelling), case.value.to_string().into()]);
+        }
+        for number in 2.. {
+            if self.0.get(&entry.name).is_none_or(|other| other.body == entry.body) {
+                break;
+            }
+            entry.name = format!("{stem}{number}");
+        }
+        self.0.entry(entry.name.clone()).or_insert(entry).name.clone()
+    }
+}
+
+/// One case of an enum record.
+pub(super) struct Case<'a> {
+    symbol: &'a str,
+    pub spelling: &'a str,
+    pub value: u64,
+}
+
+fn cases(record: Record<'_>) -> impl Iterator<Item = Case<'_>> {
+    record.records("enumerants").map(|case| Case {
+        symbol: case.text("symbol").unwrap_or_default(),
+        spelling: case.raw_text("str").unwrap_or_default(),
+        value: case.integer("value").unwrap_or_default() as u64,
+    })
+}
+
+/// The case that a C++ expression such as `ns::Enum::symbol`, `Enum()` or `{}` names.
+pub(super) fn case_of<'a>(record: Record<'a>, expression: &str) -> Option<Case<'a>> {
+    let is_zero = expression == "{}" || expression.ends_with("()");
+    cases(record).find(|case| if is_zero { case.value == 0 } else { case.symbol == unqualified(expression) })
+}
+
+impl Classes<'_> {
+    /// The attribute that wraps an enum and holds the case that C++ names, as it is printed.
+    pub(super) fn case_attribute(&self, attribute: Record<'_>, expression: &str) -> Option<String> {
+        let parameter = attribute.arguments("parameters").next()?;
+        let enumeration = attribute.record("enum").or_else(|| self.find(parameter.text?, attribute))?;
+        let spelling = case_of(enumeration, expression)?.spelling;
+        let (dialect, mnemonic) = (attribute.dialect()?.text("name")?, attribute.text("mnemonic")?);
+        let format: String = attribute.text("assemblyFormat")?.split_whitespace().collect();
+        match format.split_once(&format!("${}", parameter.name?))? {
+            ("`<`", "`>`") => Some(format!("#{dialect}.{mnemonic}<{spelling}>")),
+            ("`(`", "`)`") => Some(format!("#{dialect}<{mnemonic}({spelling})>")),
+            ("", "") => Some(format!("#{dialect}<{mnemonic} {spelling}>")),
+            _ => None,
+        }
+    }
+}

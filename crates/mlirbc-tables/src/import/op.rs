@@ -1,0 +1,148 @@
+//! `Op` records.
+
+use std::collections::HashSet;
+
+use super::entity::cpp_type_of;
+use super::entry::{EntryText, field};
+use super::property::{expand_in_format, storage_field};
+use super::record::{Argument, Record};
+use super::type_rules::add_type_rules;
+use super::{Importer, has_syntax};
+use crate::{OPERAND_SEGMENTS, RESULT_SEGMENTS, Traits};
+
+/// The C++ traits that a table keeps.
+const TRAITS: [(&str, Traits); 9] = [
+    ("IsTerminator", Traits::TERMINATOR),
+    ("NoTerminator", Traits::NO_TERMINATOR),
+    ("SingleBlock", Traits::SINGLE_BLOCK),
+    ("IsIsolatedFromAbove", Traits::ISOLATED),
+    ("HasOnlyGraphRegion", Traits::GRAPH_REGIONS),
+    ("SymbolOpInterface::Trait", Traits::SYMBOL),
+    ("SymbolTable", Traits::SYMBOL_TABLE),
+    ("NoRegionArguments", Traits::NO_REGION_ARGUMENTS),
+    ("SameOperandsAndResultType", Traits::COMPATIBLE_SHAPES),
+];
+
+/// An op's traits in order, with lists flattened and the bases of interfaces added.
+pub(super) struct OpTraits<'a>(pub Vec<Record<'a>>);
+
+impl<'a> OpTraits<'a> {
+    fn of(op: Record<'a>) -> Self {
+        let (mut traits, mut seen) = (Vec::new(), HashSet::new());
+        let mut pending: Vec<_> = op.records("traits").rev().collect();
+        while let Some(record) = pending.pop() {
+            if seen.insert(record.name()) {
+                pending.extend(record.records("traits").chain(record.records("baseInterfaces")).rev());
+                traits.push(record);
+            }
+        }
+        Self(traits)
+    }
+
+    fn classes(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter_map(|record| record.text("trait"))
+    }
+
+    /// Whether the op has the trait of this C++ class.
+    pub fn has(&self, class: &str) -> bool {
+        self.classes().any(|other| other == class)
+    }
+}
+
+impl<'a> Importer<'a> {
+    /// Fills in an op's entry, unless its layout in bytecode is beyond a table.
+    pub(super) fn op(&mut self, entry: &mut EntryText, op: Record<'a>) -> Option<()> {
+        if op.flag("useCustomPropertiesEncoding") {
+            entry.notes.push("left out, since C++ encodes its properties".into());
+            return None;
+        }
+        let traits = OpTraits::of(op);
+        self.values(entry, op, &traits);
+        let mut format = op.text("assemblyFormat").map(String::from);
+        for argument in op.arguments("arguments") {
+            let (Some(name), Some(record)) = (argument.name, argument.record) else { continue };
+            if record.is("Attr") {
+                self.attribute(entry, op, name, record);
+            } else if record.is("Property") {
+                if self.property(entry, name, record).is_none() {
+                    entry.notes.push(format!("left out, since C++ encodes its property `{name}`"));
+                    return None;
+                }
+                format = format.map(|format| expand_in_format(&format, name, record));
+            }
+        }
+        for (class, name) in
+            [("AttrSizedOperandSegments", OPERAND_SEGMENTS), ("AttrSizedResultSegments", RESULT_SEGMENTS)]
+        {
+            if traits.has(class) {
+                entry.line("property", [name, "segments", storage_field(op)]);
+            }
+        }
+        for (keyword, list, variadic) in
+            [("region", "regions", "VariadicRegion"), ("successor", "successors", "VariadicSuccessor")]
+        {
+            for (position, part) in op.arguments(list).enumerate() {
+                let arity = if part.record.is_some_and(|record| record.is(variadic)) { "variadic" } else { "" };
+                entry.line(keyword, [&part.name.map_or_else(|| format!("{keyword}{position}"), Into::into), arity]);
+            }
+        }
+        self.traits(entry, op, &traits);
+        entry.syntax(op, format.as_deref());
+        add_type_rules(entry, &traits);
+        Some(())
+    }
+
+    /// The operand and result lines.
+    fn values(&self, entry: &mut EntryText, op: Record<'a>, traits: &OpTraits<'a>) {
+        let is_value = |argument: &Argument<'_>| argument.record.is_some_and(|record| record.is("TypeConstraint"));
+        // ODS names the results in printed text only where there are several and C++ does not.
+        let names_results = op.arguments("results").count() > 1 && !traits.has("OpAsmOpInterface::Trait");
+        for (keyword, list) in [("operand", "arguments"), ("result", "results")] {
+            for (position, value) in op.arguments(list).filter(is_value).enumerate() {
+                let Some(constraint) = value.record else { continue };
+                let arity = match constraint.text("segmentAttrName") {
+                    Some(sizes) => field("nested", sizes),
+                    None if constraint.is("Variadic") => "variadic".into(),
+                    None if constraint.is("Optional") => "optional".into(),
+                    None => String::new(),
+                };
+                let element = if arity.is_empty() { constraint } else { constraint.innermost("baseType") };
+                let name = value.name.map_or_else(|| format!("{keyword}{position}"), Into::into);
+                let fixed = element.text("builderCall").and_then(|builder| self.classes.built_type(builder, op));
+                // Formats drop the prefix only of a single value's type, and only if more than a name is left.
+                let def = cpp_type_of(element).and_then(|class| self.classes.find(class, op));
+                let stripped = def.filter(|&def| arity.is_empty() && has_syntax(def)).and_then(Record::full_name);
+                let printed = value.name.filter(|_| names_results && keyword == "result").map(Into::into);
+                let fields = [("fixed", fixed), ("type", stripped), ("name", printed)];
+                let fields = fields.into_iter().filter_map(|(key, text)| Some(field(key, &text?)));
+                entry.line(keyword, [name, arity].into_iter().chain(fields));
+            }
+        }
+    }
+
+    fn traits(&self, entry: &mut EntryText, op: Record<'a>, traits: &OpTraits<'a>) {
+        let terminator = traits
+            .classes()
+            .find_map(|class| class.strip_prefix("SingleBlockImplicitTerminator<")?.strip_suffix(">::Impl"));
+        let mut flags: Traits = TRAITS.iter().filter(|(class, _)| traits.has(class)).map(|(_, flag)| *flag).collect();
+        flags.set(Traits::SINGLE_BLOCK, flags.contains(Traits::SINGLE_BLOCK) || terminator.is_some());
+        if !flags.is_empty() {
+            entry.line(
+                "traits",
+                Traits::KEYWORDS.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| word),
+            );
+        }
+        if let Some(class) = terminator {
+            match self.classes.find(class, op).and_then(Record::full_name) {
+                Some(name) => entry.line("implicit-terminator", [name]),
+                None => entry.unmapped("its implicit terminator", class),
+            }
+        }
+        let mut code = ["extraClassDeclaration", "extraClassDefinition"].into_iter().filter_map(|field| op.text(field));
+        let dialect =
+            code.find_map(|code| code.split_once("getDefaultDialect()")?.1.split('}').next()?.split('"').nth(1));
+        if let Some(dialect) = dialect.filter(|_| traits.has("OpAsmOpInterface::Trait")) {
+            entry.line("default-dialect", [dialect]);
+        }
+    }
+}
