@@ -1,6 +1,7 @@
 //! Tests of table text, layers and the importer.
 
 mod formats;
+mod import;
 mod layers;
 
 use mlirbc_tables::{Layer, Profile, TABLE_HEADER, TableError};
