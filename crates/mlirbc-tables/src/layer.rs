@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use crate::TableError;
+use crate::decode::dialect_of;
 use crate::line::{Line, lines};
 
 /// The first line of every table.
@@ -126,6 +127,11 @@ const fn key(kind: Kind, mut name: &[u8]) -> u32 {
     (kind as u32) << KIND_SHIFT | hash >> (32 - KIND_SHIFT)
 }
 
+/// The key of a dialect's attributes or types that have an `encoding` line with this code.
+fn code_key(kind: Kind, dialect: &str, code: &str) -> u32 {
+    key(kind, [dialect, code].join(" ").as_bytes())
+}
+
 const KIND_SHIFT: u32 = 29;
 
 fn record(key: u32, offset: usize) -> Record {
@@ -193,6 +199,10 @@ impl Layer {
             } else if let Some(entry) = current.filter(|entry| entry.action != Action::Remove) {
                 if entry.kind == Kind::Dialect && line.text == "bare-ops" {
                     records.push(record(BARE_DIALECTS, entry.header.offset));
+                } else if line.keyword() == "encoding" {
+                    let dialects = entry.names().filter_map(|name| dialect_of(entry.kind, name));
+                    let keys = dialects.map(|dialect| code_key(entry.kind, dialect, line.rest().keyword()));
+                    records.extend(keys.map(|key| record(key, entry.header.offset)));
                 }
             } else {
                 return Err(line.error("this indented line belongs to no definition or patch"));
@@ -220,10 +230,16 @@ impl Layer {
         self.with_keys(key, key).filter(move |entry| entry.names().any(|other| other == name))
     }
 
-    /// The entries of a kind in no particular order, each once for every name it has.
+    /// The entries of a kind in no particular order, each at least once.
     pub(crate) fn entries(&self, kind: Kind) -> impl Iterator<Item = Entry<'_>> {
         let first = (kind as u32) << KIND_SHIFT;
         self.with_keys(first, first | ((1 << KIND_SHIFT) - 1))
+    }
+
+    /// The names of the attributes or types that may have this code in a dialect's encodings.
+    pub(crate) fn encoded_as(&self, kind: Kind, dialect: &str, code: u64) -> impl Iterator<Item = &str> + use<'_> {
+        let key = code_key(kind, dialect, &code.to_string());
+        self.with_keys(key, key).flat_map(Entry::names)
     }
 
     /// The dialects that have a `bare-ops` line here.

@@ -200,6 +200,20 @@ impl Profile {
         self.cached::<EntityDecoder<'_>>(&self.0.types, Kind::Type, name)
     }
 
+    /// The attribute or type with a full name.
+    pub fn entity(&self, kind: Kind, name: &[u8]) -> Option<Arc<EntityDef>> {
+        if kind == Kind::Type { self.ty(name) } else { self.attribute(name) }
+    }
+
+    /// The attribute or type of a dialect that has an [`Encoding`](crate::Encoding) with this code.
+    pub fn encoded_as(&self, kind: Kind, dialect: &str, code: u64) -> Option<Arc<EntityDef>> {
+        let names = self.0.stack.layers.iter().rev().flat_map(|layer| layer.encoded_as(kind, dialect, code));
+        names
+            .filter(|name| dialect_of(kind, name) == Some(dialect))
+            .filter_map(|name| self.entity(kind, name.as_bytes()))
+            .find(|def| def.encodings.iter().any(|encoding| encoding.code == code))
+    }
+
     /// The enum with a full name.
     pub fn enumeration(&self, name: &str) -> Option<Arc<EnumDef>> {
         self.cached::<EnumDef>(&self.0.enums, Kind::Enum, name.as_bytes())

@@ -1,5 +1,6 @@
 //! What differs between producers, other than their dialect tables.
 
+use mlirbc_builtin::Encodings;
 use mlirbc_ir::affine::AffineRules;
 use mlirbc_ir::number::FloatRounding;
 
@@ -12,11 +13,25 @@ pub struct Switches {
     pub float_rounding: FloatRounding,
     /// Hex text of `i1` elements has a byte for each, instead of a bit.
     pub unpacked_i1_hex: bool,
+    /// Which codes the builtin attributes and types have in bytecode.
+    pub builtin: Encodings,
+    /// Several use-list records on one op are in ascending order, instead of that of a hash table.
+    pub ascending_use_orders: bool,
+    /// In bytecode version 5, segment sizes follow the other properties instead of being sorted among them.
+    pub trailing_segment_attributes: bool,
+    /// The producer's files can be read, but not written.
+    pub read_only: bool,
+    /// How the producer strings in its files start.
+    pub producers: Vec<String>,
 }
 
 impl Switches {
     /// Sets a switch as a line of a table's `switches` entry does, if it takes that value.
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Option<()> {
+        if name == "producers" {
+            self.producers = value.split_ascii_whitespace().map(Into::into).collect();
+            return Some(());
+        }
         if name == "float_rounding" {
             self.float_rounding = match value {
                 "through_double" => FloatRounding::ThroughDouble,
@@ -32,6 +47,14 @@ impl Switches {
             ("affine.keeps_sum_grouping", &mut self.affine.keeps_sum_grouping),
             ("affine.folds_self_division", &mut self.affine.folds_self_division),
             ("unpacked_i1_hex", &mut self.unpacked_i1_hex),
+            ("builtin.no_file_ranges", &mut self.builtin.no_file_ranges),
+            ("builtin.padded_tf32", &mut self.builtin.padded_tf32),
+            ("builtin.counted_scalable_dimensions", &mut self.builtin.counted_scalable_dimensions),
+            ("builtin.small_type_codes", &mut self.builtin.small_type_codes),
+            ("builtin.affine_codes", &mut self.builtin.affine_codes),
+            ("ascending_use_orders", &mut self.ascending_use_orders),
+            ("trailing_segment_attributes", &mut self.trailing_segment_attributes),
+            ("read_only", &mut self.read_only),
         ];
         let (_, switch) = switches.into_iter().find(|(other, _)| *other == name)?;
         *switch = value.parse().ok()?;

@@ -1,5 +1,6 @@
 //! The lines of an `attr` or `type` entry.
 
+use super::encoding::encoding;
 use super::format::{Scope, SyntaxLines};
 use super::{Apply, Decoder, Edit, Faults, Result, attribute_class, edit_part, setting, unless_empty};
 use crate::line::Line;
@@ -9,16 +10,28 @@ use crate::{Alias, AttrClass, EntityDef, ParameterDef, ParameterKind};
 pub(crate) struct EntityDecoder<'a> {
     def: EntityDef,
     syntax: SyntaxLines<'a>,
+    /// The `encoding` lines, whose names are resolved last.
+    encodings: Vec<Line<'a>>,
 }
 
 impl Decoder for EntityDecoder<'_> {
     type Def = EntityDef;
 
     fn new(name: &str) -> Self {
-        Self { def: EntityDef { name: name.into(), ..EntityDef::default() }, syntax: SyntaxLines::default() }
+        Self {
+            def: EntityDef { name: name.into(), ..EntityDef::default() },
+            syntax: SyntaxLines::default(),
+            encodings: Vec::new(),
+        }
     }
 
     fn finish(mut self, faults: &mut Faults) -> EntityDef {
+        for line in self.encodings {
+            match encoding(&self.def, line) {
+                Ok(encoding) => self.def.encodings.push(encoding),
+                Err(fault) => faults.push(fault),
+            }
+        }
         self.def.syntax = self.syntax.resolve(Scope::Entity(&self.def), faults);
         self.def
     }
@@ -34,6 +47,9 @@ impl<'a> Apply<'a> for EntityDecoder<'a> {
                 }
             }
             "typed" => def.typed = edit != Edit::Remove,
+            "encoding" if edit == Edit::Remove => self.encodings.clear(),
+            "encoding" => self.encodings.push(line),
+            "stands-for" => def.stands_for = setting(line, edit)?,
             "alias" => def.alias = setting(line, edit)?.map(Alias::Fixed),
             "alias-hook" => def.alias = setting(line, edit)?.map(Alias::Hook),
             _ => return self.syntax.apply(line, edit, "an attribute or type"),

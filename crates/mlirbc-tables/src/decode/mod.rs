@@ -3,6 +3,7 @@
 //! Decoding applies one line after another to an empty definition. A line sets only what it names,
 //! which is all that a patch needs. Names of variables are resolved last.
 
+mod encoding;
 mod entity;
 mod enumeration;
 mod format;
@@ -128,6 +129,10 @@ impl Decoder for DialectDef {
 
 impl Apply<'_> for DialectDef {
     fn apply(&mut self, line: Line<'_>, edit: Edit) -> Result<()> {
+        if line.keyword() == "version" {
+            self.version = (edit != Edit::Remove).then(|| line.rest().number()).transpose()?;
+            return Ok(());
+        }
         let flag = match line.text {
             "open-ops" => &mut self.open_ops,
             "open-entities" => &mut self.open_entities,

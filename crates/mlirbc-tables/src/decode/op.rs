@@ -113,6 +113,7 @@ fn set_property_field(property: &mut PropertyDef, key: &str, value: Option<&str>
         ("filled", Some(value)) => property.presence = Presence::Filled(value.into()),
         ("implied", Some(value)) => property.presence = Presence::Implied(value.into()),
         ("of", Some(ty)) => property.value_type = unless_empty(ty),
+        ("since", Some(version)) => property.since = Some(version.parse().ok()?),
         ("stored", Some(storage)) => property.storage = storage_named(storage)?,
         ("segments", None) => {
             property.storage = Storage::Segments;

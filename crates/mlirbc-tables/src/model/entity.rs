@@ -1,6 +1,6 @@
 //! Definitions of a dialect's attributes and types.
 
-use super::{AttrClass, Syntax};
+use super::{AttrClass, Encoding, Syntax};
 
 /// One attribute or type of a dialect.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,10 @@ pub struct EntityDef {
     pub syntax: Syntax,
     /// The alias that printed text gives it.
     pub alias: Option<Alias>,
+    /// Its native forms in bytecode. A value takes the first that can hold it, or else is stored as text.
+    pub encodings: Vec<Encoding>,
+    /// The builtin type that a type mirrors: a scalar's name, or `complex` or `tensor` with their parameters.
+    pub stands_for: Option<String>,
 }
 
 /// Where the alias of an attribute or type comes from.

@@ -1,10 +1,12 @@
 //! What a table says, once decoded. Attributes and types inside it are MLIR text.
 
+mod encoding;
 mod entity;
 mod enumeration;
 mod format;
 mod op;
 
+pub use encoding::{Encoding, Wire};
 pub use entity::{Alias, EntityDef, ParameterDef, ParameterKind};
 pub use enumeration::{BitEnum, EnumCase, EnumDef};
 pub use format::{Element, OilistClause, Syntax, TypesOf, Whitespace};
@@ -24,4 +26,6 @@ pub struct DialectDef {
     pub open_entities: bool,
     /// Whether its ops go without their prefix everywhere, as those of the old `std` dialect did.
     pub bare_ops: bool,
+    /// The version that bytecode states for it, if it states one.
+    pub version: Option<u64>,
 }

@@ -1,5 +1,7 @@
 //! Definitions of ops.
 
+use mlirbc_ir::{Attr, AttrKind, Context};
+
 use super::Syntax;
 
 /// The property that says how many operands each operand group has.
@@ -92,6 +94,8 @@ pub struct PropertyDef {
     /// The type that its attribute always has, which a format then leaves out. It is `none` for
     /// classes that take no `: type`, such as strings and arrays.
     pub value_type: Option<String>,
+    /// The version of the dialect that added it. It is then stored last, and only from that version on.
+    pub since: Option<u64>,
 }
 
 /// How bytecode stores a property.
@@ -232,6 +236,34 @@ impl OpDef {
     /// The property with a name.
     pub fn property(&self, name: &str) -> Option<&PropertyDef> {
         self.properties.iter().find(|property| property.name == name)
+    }
+}
+
+impl AttrClass {
+    /// Whether an attribute may be of this class. One that is not understood may be of any dialect's.
+    pub fn admits(&self, ctx: &Context, attr: Attr) -> bool {
+        match (self, ctx[attr]) {
+            (Self::Any, _) | (_, AttrKind::Undecoded { .. }) => true,
+            (Self::Unit, AttrKind::Unit)
+            | (Self::Integer | Self::Enum(_), AttrKind::Integer { .. } | AttrKind::WideInteger { .. })
+            | (Self::Float, AttrKind::Float { .. })
+            | (Self::String | Self::SymbolName, AttrKind::String(_) | AttrKind::TypedString { .. })
+            | (Self::SymbolRef, AttrKind::SymbolRef { .. })
+            | (Self::Type, AttrKind::Type(_))
+            | (Self::Array, AttrKind::Array(_))
+            | (Self::Dictionary, AttrKind::Dictionary(_))
+            | (Self::AffineMap, AttrKind::AffineMap(_))
+            | (Self::IntegerSet, AttrKind::IntegerSet(_))
+            | (Self::Dialect(_), AttrKind::Verbatim { .. }) => true,
+            (Self::Bool, _) => attr == Attr::TRUE || attr == Attr::FALSE,
+            (Self::DenseArray(name), AttrKind::DenseArray { element, .. }) => {
+                name.trim_start_matches(char::is_alphabetic).parse().ok() == ctx[element].bit_width()
+            }
+            (Self::Elements, kind) => kind.is_elements(),
+            (Self::Location, kind) => kind.is_location(),
+            (Self::Dialect(expected), AttrKind::Dialect { name, .. }) => ctx[name] == *expected.as_bytes(),
+            _ => false,
+        }
     }
 }
 
