@@ -294,6 +294,14 @@ impl Context {
         }
     }
 
+    /// The bits of an integer of at most 64, zero-extended.
+    pub fn as_unsigned(&self, attr: Attr) -> Option<u64> {
+        match self[attr] {
+            AttrKind::Integer { bits, .. } => Some(bits),
+            _ => None,
+        }
+    }
+
     /// The bytes of a string, typed or not.
     pub fn as_string(&self, attr: Attr) -> Option<&[u8]> {
         match self[attr] {

@@ -154,6 +154,12 @@ impl Context {
         })
     }
 
+    /// The full name of an op, as a string.
+    #[inline]
+    pub fn op_name_str(&self, name: OpName) -> Str {
+        self.op_names[name.index()].full
+    }
+
     /// What stands before the first dot of an op's name, or all of it.
     #[inline]
     pub fn op_dialect(&self, name: OpName) -> Str {

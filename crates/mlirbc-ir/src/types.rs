@@ -194,6 +194,11 @@ impl Context {
         self.ty(TypeKind::UnrankedMemRef { element, space: self.nonzero_space(space) })
     }
 
+    /// Whether the layout of a memref is the default one, which text leaves out.
+    pub fn is_identity_layout(&self, layout: Attr) -> bool {
+        self.as_affine_map(layout).is_some_and(|map| self.is_identity(map))
+    }
+
     fn nonzero_space(&self, space: Option<Attr>) -> Option<Attr> {
         space.filter(|&space| self.as_integer(space) != Some(0))
     }

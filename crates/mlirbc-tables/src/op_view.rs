@@ -97,7 +97,7 @@ impl<'a> OpView<'a> {
         if variable == 0 {
             return Some(index..index + 1);
         }
-        if variable > 1 && self.def.property(segments).is_some() {
+        if variable > 1 && self.def.has_segments(segments) {
             let sizes =
                 self.op.ctx.as_elements(self.op.get(segments)?).filter(|sizes| sizes.count == groups.len() as u64)?;
             let size = |index: usize| sizes.bits(index as u64) as u32 as usize;

@@ -14,6 +14,7 @@ struct Details {
     offset: usize,
     message: String,
     notes: Vec<Note>,
+    unknown_name: Option<String>,
 }
 
 /// More about an error.
@@ -29,7 +30,7 @@ impl ParseError {
     /// An error at a byte offset.
     #[cold]
     pub fn new(offset: usize, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { offset, message: message.into(), notes: Vec::new() }))
+        Self(Box::new(Details { offset, message: message.into(), notes: Vec::new(), unknown_name: None }))
     }
 
     /// Adds a note.
@@ -37,6 +38,16 @@ impl ParseError {
     pub fn with_note(mut self, offset: Option<usize>, message: impl Into<String>) -> Self {
         self.0.notes.push(Note { offset, message: message.into() });
         self
+    }
+
+    pub(crate) fn with_unknown_name(mut self, name: impl Into<String>) -> Self {
+        self.0.unknown_name = Some(name.into());
+        self
+    }
+
+    /// The full name of the op, attribute or type that the profile lacks, if that is the cause.
+    pub fn unknown_name(&self) -> Option<&str> {
+        self.0.unknown_name.as_deref()
     }
 
     /// The offset of the fault from the start of the text.

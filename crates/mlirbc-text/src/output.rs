@@ -10,6 +10,8 @@ pub struct Output<'a> {
     buffer: Vec<u8>,
     sink: Option<&'a mut dyn Write>,
     flushed: u64,
+    /// How many callers need the text to stay in the buffer for now.
+    pub(crate) holds: usize,
     error: Option<io::Error>,
 }
 
@@ -64,6 +66,11 @@ impl<'a> Output<'a> {
         self.buffer.get(mark.checked_sub(self.flushed)? as usize..)
     }
 
+    /// Takes back what was appended since `mark`, and says whether it could.
+    pub fn take_back(&mut self, mark: u64) -> bool {
+        mark.checked_sub(self.flushed).map(|length| self.buffer.truncate(length as usize)).is_some()
+    }
+
     /// Whether the sink has failed, so that there is no point in going on.
     pub fn has_failed(&self) -> bool {
         self.error.is_some()
@@ -72,7 +79,7 @@ impl<'a> Output<'a> {
     /// Empties the buffer into the sink if it has grown large. Call it inside long loops.
     #[inline]
     pub fn flush_if_full(&mut self) {
-        if self.buffer.len() >= Self::FULL {
+        if self.buffer.len() >= Self::FULL && self.holds == 0 {
             self.flush();
         }
     }

@@ -1,8 +1,10 @@
 //! Definitions of ops.
 
+use std::fmt;
+
 use mlirbc_ir::{Attr, AttrKind, Context};
 
-use super::Syntax;
+use super::{Syntax, TypesOf};
 
 /// The property that says how many operands each operand group has.
 pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -236,6 +238,53 @@ impl OpDef {
     /// The property with a name.
     pub fn property(&self, name: &str) -> Option<&PropertyDef> {
         self.properties.iter().find(|property| property.name == name)
+    }
+
+    /// Whether the op has [`OPERAND_SEGMENTS`] or [`RESULT_SEGMENTS`], which come last.
+    #[inline]
+    pub fn has_segments(&self, name: &str) -> bool {
+        self.properties.iter().rev().take(2).any(|property| property.name == name)
+    }
+
+    /// The operand or result group that a directive names, unless it names them all.
+    #[inline]
+    pub fn group(&self, of: TypesOf) -> Option<&ValueDef> {
+        match of {
+            TypesOf::Operand(index) => self.operands.get(index),
+            TypesOf::Result(index) => self.results.get(index),
+            TypesOf::Operands | TypesOf::Results => None,
+        }
+    }
+}
+
+impl Storage {
+    /// Whether MLIR counts the property among the op's attributes.
+    #[inline]
+    pub fn is_attribute(self) -> bool {
+        matches!(self, Self::Attribute | Self::Dictionary | Self::Segments)
+    }
+}
+
+impl fmt::Display for AttrClass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Any => "an attribute",
+            Self::Unit => "a unit attribute",
+            Self::Bool => "'true' or 'false'",
+            Self::Integer | Self::Enum(_) => "an integer",
+            Self::Float => "a float",
+            Self::String | Self::SymbolName => "a string",
+            Self::SymbolRef => "a symbol reference",
+            Self::Type => "a type",
+            Self::Array => "an array",
+            Self::Dictionary => "a dictionary",
+            Self::DenseArray(element) => return write!(f, "a dense array of {element}"),
+            Self::Elements => "dense, sparse or resource elements",
+            Self::AffineMap => "an affine map",
+            Self::IntegerSet => "an integer set",
+            Self::Location => "a location",
+            Self::Dialect(name) => return write!(f, "a #{name} attribute"),
+        })
     }
 }
 

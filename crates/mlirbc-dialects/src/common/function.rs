@@ -1,0 +1,199 @@
+//! The syntax of ops that are like `func.func`, whole and in pieces.
+
+use mlirbc_ir::{Attr, NamedAttr, Region, Type, TypeKind};
+use mlirbc_tables::OpView;
+use mlirbc_text::{Argument, OpState, Parser, Printed, Printer, RegionStyle, Result, Types};
+
+/// The properties that a function's syntax spells.
+pub(crate) const SPELLED: [&str; 5] = ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
+
+/// The arguments and results of a function or a call, with their attributes.
+#[derive(Default)]
+pub(crate) struct Signature {
+    pub(crate) arguments: Vec<Argument>,
+    pub(crate) variadic: bool,
+    /// The types of the results, each with its dictionary.
+    pub(crate) results: Vec<(Type, Attr)>,
+}
+
+/// `type dictionary?`
+fn attributed_type(p: &mut Parser<'_>) -> Result<(Type, Attr)> {
+    Ok((p.ty()?, p.optional_dictionary()?))
+}
+
+impl Signature {
+    /// `( argument,* ) (-> (type | ( attributed-type,* )))?`. The last argument may be `...`.
+    pub(crate) fn parse(p: &mut Parser<'_>, allow_variadic: bool) -> Result<Self> {
+        let mut signature = Self::default();
+        p.delimited("(", ")", |p| signature.parse_argument(p, allow_variadic))?;
+        if p.eat("->") {
+            signature.results = match p.at("(") {
+                true => p.list_of("(", ")", attributed_type)?.into_vec(),
+                false => vec![(p.ty()?, Attr::EMPTY_DICTIONARY)],
+            };
+        }
+        Ok(signature)
+    }
+
+    /// `%name : attributed-type trailing-location | attributed-type trailing-location | ...`
+    fn parse_argument(&mut self, p: &mut Parser<'_>, allow_variadic: bool) -> Result<()> {
+        if self.variadic {
+            return Err(p.error("'...' must be the last argument"));
+        }
+        if allow_variadic && p.eat("...") {
+            self.variadic = true;
+            return Ok(());
+        }
+        if self.arguments.first().is_some_and(|first| first.name.is_some() != p.at("%")) {
+            return Err(p.error("either every argument has a name, or none has"));
+        }
+        self.arguments.push(if p.at("%") {
+            p.argument_with_attributes()?
+        } else {
+            let (ty, attributes) = attributed_type(p)?;
+            p.trailing_location()?;
+            Argument { attributes, ..Argument::unnamed(ty, Attr::UNKNOWN_LOCATION) }
+        });
+        Ok(())
+    }
+
+    pub(crate) fn input_types(&self) -> Types {
+        self.arguments.iter().map(|argument| argument.ty).collect()
+    }
+
+    pub(crate) fn result_types(&self) -> Types {
+        self.results.iter().map(|&(ty, _)| ty).collect()
+    }
+
+    /// Sets `arg_attrs` and `res_attrs`, each only if some dictionary in it is not empty.
+    pub(crate) fn set_attributes(&self, p: &mut Parser<'_>, op: &mut OpState) {
+        let of_arguments = self.arguments.iter().map(|argument| argument.attributes).collect();
+        let of_results = self.results.iter().map(|&(_, attributes)| attributes).collect();
+        for (name, dictionaries) in [("arg_attrs", of_arguments), ("res_attrs", of_results)] as [(_, Vec<Attr>); 2] {
+            if dictionaries.iter().any(|&dictionary| dictionary != Attr::EMPTY_DICTIONARY) {
+                let array = p.ctx.array(&dictionaries);
+                p.set(op, name, array);
+            }
+        }
+    }
+
+    /// `region?`, added to the op. Arguments without names are left to the entry block's label.
+    pub(crate) fn parse_body(&self, p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+        if !p.at("{") {
+            op.regions.push(p.body.add_region());
+            return Ok(());
+        }
+        let start = p.cursor;
+        let named = self.arguments.first().is_some_and(|first| first.name.is_some());
+        let body = p.region(if named { &self.arguments } else { &[] })?;
+        if p.body.blocks(body).is_empty() {
+            return Err(start.error("a function's body cannot be empty; a declaration has no braces"));
+        }
+        op.regions.push(body);
+        Ok(())
+    }
+}
+
+/// `(public | private | nested)?`, as `sym_visibility`
+pub(crate) fn parse_visibility(p: &mut Parser<'_>, op: &mut OpState) {
+    if let Some(word) = ["public", "private", "nested"].into_iter().find(|word| p.eat(word)) {
+        let visibility = p.ctx.string(word);
+        p.set(op, "sym_visibility", visibility);
+    }
+}
+
+/// `@name`, as `sym_name`
+pub(crate) fn parse_name(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+    let name = p.symbol_name()?;
+    p.set(op, "sym_name", p.ctx.string_attr(name));
+    Ok(())
+}
+
+/// `visibility? @name signature attr-dict-with-keyword region?`
+pub(super) fn parse(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+    parse_visibility(p, op);
+    parse_name(p, op)?;
+    let signature = Signature::parse(p, false)?;
+    let ty = p.ctx.function_type(&signature.input_types(), &signature.result_types());
+    let ty = p.ctx.type_attr(ty);
+    p.set(op, "function_type", ty);
+    signature.set_attributes(p, op);
+    p.attr_dict_with_keyword(op)?;
+    signature.parse_body(p, op)
+}
+
+pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
+    let (inputs, results) = op.ctx.as_function(op.ctx.as_type(op.get("function_type")?)?)?;
+    let body = *op.regions().first()?;
+    p.text(" ");
+    if let Some(visibility) = op.string("sym_visibility") {
+        p.word_or_string(visibility);
+        p.text(" ");
+    }
+    p.symbol_name(op.string("sym_name")?);
+    print_signature(p, op, Some(body), inputs, false, results)?;
+    p.attr_dict_with_keyword(op, &SPELLED);
+    print_body(p, body);
+    Some(())
+}
+
+/// The dictionary at a position of `arg_attrs` or `res_attrs`.
+fn attributes_at<'a>(op: OpView<'a>, name: &str, position: usize) -> &'a [NamedAttr] {
+    let entries = || op.ctx.as_dictionary(*op.ctx.as_array(op.get(name)?)?.get(position)?);
+    entries().unwrap_or_default()
+}
+
+fn print_attributed_type(p: &mut Printer<'_>, ty: Type, attributes: &[NamedAttr]) {
+    p.ty(ty);
+    p.optional_dictionary(" ", attributes);
+}
+
+/// `(arguments) -> results`. The arguments have names if `body` has a block.
+pub(crate) fn print_signature(
+    p: &mut Printer<'_>,
+    op: OpView<'_>,
+    body: Option<Region>,
+    inputs: &[Type],
+    variadic: bool,
+    results: &[Type],
+) -> Printed {
+    let arguments = body.and_then(|body| op.body.entry_block(body)).map(|entry| op.body.arguments(entry));
+    if arguments.is_some_and(|arguments| !op.body.value_types(arguments).starts_with(inputs)) {
+        return None;
+    }
+    p.text("(");
+    p.comma_separated(inputs.iter().enumerate(), |p, (position, &ty)| {
+        let attributes = attributes_at(op, "arg_attrs", position);
+        match arguments.and_then(|arguments| arguments.get(position)) {
+            Some(argument) => p.argument(argument, attributes),
+            None => print_attributed_type(p, ty, attributes),
+        }
+    });
+    if variadic {
+        p.text(if inputs.is_empty() { "..." } else { ", ..." });
+    }
+    p.text(")");
+    let (open, close) = match *results {
+        [] => return Some(()),
+        [only]
+            if attributes_at(op, "res_attrs", 0).is_empty() && !matches!(op.ctx[only], TypeKind::Function { .. }) =>
+        {
+            (" -> ", "")
+        }
+        _ => (" -> (", ")"),
+    };
+    p.between(open, close, |p| {
+        p.comma_separated(results.iter().enumerate(), |p, (position, &ty)| {
+            print_attributed_type(p, ty, attributes_at(op, "res_attrs", position));
+        });
+    });
+    Some(())
+}
+
+/// ` { ... }`, unless the function is only declared.
+pub(crate) fn print_body(p: &mut Printer<'_>, body: Region) {
+    if !p.body.blocks(body).is_empty() {
+        p.text(" ");
+        p.region(body, RegionStyle::BODY);
+    }
+}

@@ -1,0 +1,196 @@
+//! Definitions from tables, with their names and values interned in one context on first use.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use mlirbc_ir::{Attr, Context, IdMap, NamedAttr, OpName, Str, Type};
+use mlirbc_tables::{
+    AttrClass, EntityDef, EnumDef, OPERAND_SEGMENTS, OpDef, Presence, PropertyDef, RESULT_SEGMENTS, Storage, ValueDef,
+};
+use smallvec::{SmallVec, smallvec};
+
+use super::Parser;
+use super::dialect_symbol::Sort;
+use crate::grammar::{OpSyntax, find_hook};
+use crate::{FinishHook, Result};
+
+/// What was bound so far. The inner `None` is for a name that no table has.
+#[derive(Default)]
+pub(crate) struct Bindings {
+    ops: IdMap<OpName, Option<Option<Rc<BoundOp>>>>,
+    entities: HashMap<(Sort, Str), Option<Rc<BoundEntity>>>,
+}
+
+pub(crate) struct BoundOp {
+    pub(crate) def: Arc<OpDef>,
+    pub(crate) syntax: OpSyntax,
+    /// In the order of the definition.
+    pub(crate) properties: Vec<BoundProperty>,
+    /// The positions of the properties, in the order of their names.
+    by_name: Vec<usize>,
+    /// The properties and attributes of an op that was given none.
+    bare: (Option<Attr>, Attr),
+    pub(crate) fixed_operand_types: Vec<Option<Type>>,
+    pub(crate) fixed_result_types: Vec<Option<Type>>,
+    pub(crate) default_dialect: Str,
+    pub(crate) finish: Option<FinishHook>,
+}
+
+pub(crate) struct BoundProperty {
+    pub(crate) name: Str,
+    /// The type of the attribute, or of a dense array's elements.
+    pub(crate) ty: Option<Type>,
+    pub(crate) enumeration: Option<Arc<EnumDef>>,
+    filled: Option<Attr>,
+}
+
+pub(crate) struct BoundEntity {
+    pub(crate) def: Arc<EntityDef>,
+    /// Why its syntax cannot be used.
+    pub(crate) obstacle: Option<String>,
+    /// For each parameter, the value that counts as leaving it out.
+    pub(crate) defaults: Vec<Option<Attr>>,
+}
+
+impl BoundOp {
+    /// The position of the property with a name. Segment sizes are known by their old names too.
+    #[inline]
+    pub(crate) fn property_index(&self, ctx: &Context, name: Str) -> Option<usize> {
+        self.properties.iter().position(|property| property.name == name).or_else(|| {
+            let new_name = match &ctx[name] {
+                b"operand_segment_sizes" => OPERAND_SEGMENTS,
+                b"result_segment_sizes" => RESULT_SEGMENTS,
+                _ => return None,
+            };
+            self.def.properties.iter().position(|property| property.name == new_name)
+        })
+    }
+
+    /// Sorts what an op was given into its properties and its attribute dictionary, and fills in
+    /// defaults. A name in `attributes` moves if it is inherent, but `properties` has the last word.
+    #[inline]
+    pub(crate) fn settle(
+        &self,
+        ctx: &mut Context,
+        properties: &[NamedAttr],
+        attributes: &[NamedAttr],
+    ) -> (Option<Attr>, Attr) {
+        if properties.is_empty() && attributes.is_empty() { self.bare } else { self.sort(ctx, properties, attributes) }
+    }
+
+    fn sort(&self, ctx: &mut Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> (Option<Attr>, Attr) {
+        let mut slots: SmallVec<[Option<Attr>; 32]> = smallvec![None; self.properties.len()];
+        let mut discardable = SmallVec::<[NamedAttr; 8]>::new();
+        let is_attribute = |&index: &usize| self.def.properties[index].storage.is_attribute();
+        for entry in attributes {
+            match self.property_index(ctx, entry.name).filter(is_attribute) {
+                Some(index) => slots[index] = Some(entry.value),
+                None => discardable.push(*entry),
+            }
+        }
+        for entry in properties {
+            match self.property_index(ctx, entry.name) {
+                Some(index) => slots[index] = Some(entry.value),
+                None => {
+                    discardable.retain(|earlier| earlier.name != entry.name);
+                    discardable.push(*entry);
+                }
+            }
+        }
+        let mut inherent = SmallVec::<[NamedAttr; 16]>::new();
+        for &index in &self.by_name {
+            let property = &self.properties[index];
+            let Some(value) = slots[index].or(property.filled) else { continue };
+            let entry = NamedAttr { name: property.name, value };
+            match self.def.properties[index].storage {
+                Storage::Dictionary => discardable.push(entry),
+                _ => inherent.push(entry),
+            }
+        }
+        ((!inherent.is_empty()).then(|| ctx.sorted_dictionary(&inherent)), ctx.dictionary(&mut discardable))
+    }
+}
+
+impl Parser<'_> {
+    /// The definition of an op, if a table has one.
+    #[inline]
+    pub(crate) fn bound_op(&mut self, name: OpName) -> Result<Option<Rc<BoundOp>>> {
+        if let Some(bound) = &self.bindings.ops[name] {
+            return Ok(bound.clone());
+        }
+        let bound = self.grammar.profile.op(&self.ctx[name]).map(|def| self.bind_op(def)).transpose()?;
+        self.bindings.ops[name] = Some(bound.clone());
+        Ok(bound)
+    }
+
+    #[cold]
+    fn bind_op(&mut self, def: Arc<OpDef>) -> Result<Rc<BoundOp>> {
+        let properties =
+            def.properties.iter().map(|property| self.bind_property(&def, property)).collect::<Result<_>>()?;
+        let mut by_name: Vec<usize> = (0..def.properties.len()).collect();
+        by_name.sort_by_key(|&index| &def.properties[index].name);
+        let mut fixed_types = |groups: &[ValueDef]| -> Result<Vec<_>> {
+            groups.iter().map(|group| self.table_type(group.fixed_type.as_deref())).collect()
+        };
+        let mut bound = BoundOp {
+            fixed_operand_types: fixed_types(&def.operands)?,
+            fixed_result_types: fixed_types(&def.results)?,
+            syntax: self.grammar.op_syntax(&def),
+            properties,
+            by_name,
+            bare: (None, Attr::EMPTY_DICTIONARY),
+            default_dialect: self.ctx.str(def.default_dialect.as_deref().unwrap_or_default()),
+            finish: def.hooks.finish.as_ref().and_then(|name| find_hook!(self.grammar, name, Finish(hook))),
+            def,
+        };
+        bound.bare = bound.sort(self.ctx, &[], &[]);
+        Ok(Rc::new(bound))
+    }
+
+    fn bind_property(&mut self, op: &OpDef, def: &PropertyDef) -> Result<BoundProperty> {
+        let filled = match (&def.presence, def.storage) {
+            (Presence::Filled(text), _) => Some(self.parse_other(text.as_bytes(), |p| p.attribute())?),
+            (_, Storage::Segments) => {
+                let groups = if def.name == RESULT_SEGMENTS { &op.results } else { &op.operands };
+                Some(self.ctx.dense_array(Type::I32, &vec![0; groups.len()]))
+            }
+            _ => None,
+        };
+        let (ty, enumeration) = match &def.class {
+            AttrClass::DenseArray(element) => (Some(element.as_str()), None),
+            AttrClass::Enum(name) => (def.value_type.as_deref(), self.grammar.profile.enumeration(name)),
+            _ => (def.value_type.as_deref(), None),
+        };
+        Ok(BoundProperty { name: self.ctx.str(&def.name), ty: self.table_type(ty)?, enumeration, filled })
+    }
+
+    pub(crate) fn table_type(&mut self, text: Option<&str>) -> Result<Option<Type>> {
+        text.map(|text| self.parse_other(text.as_bytes(), |p| p.ty())).transpose()
+    }
+
+    /// The definition of an attribute or a type, if a table has one.
+    pub(super) fn bound_entity(&mut self, sort: Sort, name: Str) -> Result<Option<Rc<BoundEntity>>> {
+        if let Some(bound) = self.bindings.entities.get(&(sort, name)) {
+            return Ok(bound.clone());
+        }
+        let def = sort.definition(&self.grammar.profile, &self.ctx[name]);
+        let bound = def.map(|def| self.bind_entity(def)).transpose()?;
+        self.bindings.entities.insert((sort, name), bound.clone());
+        Ok(bound)
+    }
+
+    fn bind_entity(&mut self, def: Arc<EntityDef>) -> Result<Rc<BoundEntity>> {
+        let obstacle = self.grammar.entity_obstacle(&def);
+        let usable = if obstacle.is_none() { def.parameters.len() } else { 0 };
+        let defaults = (0..usable).map(|index| self.parameter_default(&def, index)).collect::<Result<_>>()?;
+        Ok(Rc::new(BoundEntity { def, obstacle, defaults }))
+    }
+
+    /// The value that counts as leaving a parameter out.
+    pub fn parameter_default(&mut self, def: &EntityDef, index: usize) -> Result<Option<Attr>> {
+        let Some(parameter) = def.parameters.get(index) else { return Ok(None) };
+        let Some(text) = parameter.default.as_deref().filter(|text| !text.is_empty()) else { return Ok(None) };
+        self.parse_other(text.as_bytes(), |p| p.parameter(&parameter.kind, false))
+    }
+}

@@ -1,0 +1,229 @@
+//! What starts with `#` or `!`: aliases, and the attributes and types of dialects.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use mlirbc_ir::{Attr, AttrKind, Entity, Str, Type, TypeKind};
+use mlirbc_tables::{EntityDef, Profile};
+
+use super::Parser;
+use super::bindings::BoundEntity;
+use super::spellings::{Spelled, bracketed_length};
+use crate::{Cursor, ParseError, Result};
+
+/// Whether an entity is an attribute or a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sort {
+    Attr,
+    Type,
+}
+
+impl Sort {
+    pub(crate) fn definition(self, profile: &Profile, name: &[u8]) -> Option<Arc<EntityDef>> {
+        match self {
+            Self::Attr => profile.attribute(name),
+            Self::Type => profile.ty(name),
+        }
+    }
+
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Attr => "attribute",
+            Self::Type => "type",
+        }
+    }
+}
+
+/// The aliases of a file, by their spelling with its sigil. One has a slot from its first mention.
+#[derive(Default)]
+pub(super) struct Aliases<'a> {
+    slots: HashMap<&'a [u8], u32>,
+    values: Vec<Option<Entity>>,
+}
+
+impl<'a> Aliases<'a> {
+    pub(super) fn slot(&mut self, spelling: &'a [u8]) -> u32 {
+        *self.slots.entry(spelling).or_insert_with(|| {
+            self.values.push(None);
+            self.values.len() as u32 - 1
+        })
+    }
+
+    pub(super) fn attribute(&self, slot: u32) -> Option<Attr> {
+        self.values[slot as usize].and_then(Attr::from_entity)
+    }
+
+    pub(super) fn get(&self, spelling: &[u8]) -> Option<Entity> {
+        self.values[*self.slots.get(spelling)? as usize]
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// `#name = attribute | !name = type`
+    pub(super) fn alias_definition(&mut self) -> Result<()> {
+        let start = self.cursor;
+        let sigil = self.peek();
+        if self.expect_name(sigil, "an alias name")?.contains(&b'.') {
+            return Err(start.error("an alias name cannot hold a '.', which is for the names of dialects"));
+        }
+        let spelling = self.since(start.offset());
+        let slot = self.aliases.slot(spelling) as usize;
+        if self.aliases.values[slot].is_some() {
+            return Err(start.error(format!("alias '{}' is defined twice", spelling.escape_ascii())));
+        }
+        self.expect("=")?;
+        self.aliases.values[slot] = Some(if sigil == b'#' { self.attribute()?.into() } else { self.ty()?.into() });
+        Ok(())
+    }
+
+    /// `!alias | !dialect.name body? | !dialect body`
+    #[inline]
+    pub(super) fn dialect_type(&mut self) -> Result<Type> {
+        self.symbol(Sort::Type)
+    }
+
+    /// `#alias | (#dialect.name body? | #dialect body) (: type)?`
+    pub(super) fn dialect_attribute(&mut self, given: Option<Type>) -> Result<Attr> {
+        let start = self.offset();
+        let attr: Attr = self.symbol(Sort::Attr)?;
+        if given.is_none() && !self.at(":") || !self.since(start).iter().any(|byte| matches!(byte, b'.' | b'<')) {
+            return Ok(attr);
+        }
+        let ty = if self.eat(":") { Some(self.nested(Self::ty)?) } else { given };
+        self.give_type(attr, ty.filter(|&ty| ty != Type::NONE))
+    }
+
+    /// Gives a dialect attribute its type, if it is of a kind that has one.
+    fn give_type(&mut self, attr: Attr, new: Option<Type>) -> Result<Attr> {
+        let mut kind = self.ctx[attr];
+        match &mut kind {
+            AttrKind::Verbatim { ty, .. } => *ty = new,
+            AttrKind::Dialect { name, ty: ty @ None, .. } => {
+                let bound = self.bound_entity(Sort::Attr, *name)?;
+                *ty = new.filter(|_| bound.is_some_and(|bound| bound.def.typed));
+            }
+            _ => {}
+        }
+        Ok(self.ctx.attr(kind))
+    }
+
+    #[inline]
+    fn symbol<T: Spelled>(&mut self, sort: Sort) -> Result<T> {
+        let name_length = 1 + self.peek_name().len();
+        let has_body = self.peek_at(name_length) == b'<';
+        let length = if has_body { bracketed_length(self.rest(), name_length) } else { Some(name_length) };
+        self.remembered(Str::EMPTY, length, |p| {
+            let start = p.cursor;
+            T::from_entity(p.new_symbol(sort, has_body)?).ok_or_else(|| start.expected(sort.noun()))
+        })
+    }
+
+    fn new_symbol(&mut self, sort: Sort, has_body: bool) -> Result<Entity> {
+        let start = self.cursor;
+        let name = self.cursor.expect_name(start.peek(), "the name of an alias or a dialect")?;
+        let dot = name.iter().position(|&byte| byte == b'.');
+        if dot.is_none() && !has_body {
+            let spelling = self.since(start.offset());
+            let undefined = || start.error(format!("undefined alias '{}'", spelling.escape_ascii()));
+            return self.aliases.get(spelling).ok_or_else(undefined);
+        }
+        let dialect = &name[..dot.unwrap_or(name.len())];
+        let mut inside = self.cursor;
+        let full_name = match dot {
+            Some(_) => self.ctx.str(name),
+            None => {
+                inside.advance(1);
+                self.ctx.str([dialect, b".", inside.eat_word().unwrap_or_default()].concat())
+            }
+        };
+        let bound = self.bound_entity(sort, full_name)?;
+        let Some(bound) = bound.clone().filter(|bound| bound.obstacle.is_none()) else {
+            self.check_verbatim(sort, dialect, full_name, bound, start)?;
+            return self.verbatim(sort, dialect, dot.map(|dot| &name[dot + 1..]), has_body);
+        };
+        if !has_body {
+            return self.entity_without_body(sort, full_name, &bound);
+        }
+        self.cursor = inside;
+        let entity = self.entity_body(sort, full_name, &bound)?;
+        if dot.is_none() {
+            self.expect(">")?;
+        }
+        Ok(entity)
+    }
+
+    /// What follows a mnemonic is not part of it, however well it would fit its format.
+    fn entity_without_body(&mut self, sort: Sort, name: Str, bound: &BoundEntity) -> Result<Entity> {
+        let after = std::mem::replace(&mut self.cursor, Cursor::new(b""));
+        let entity = self.entity_body(sort, name, bound);
+        self.cursor = after;
+        let lacks_body = |_| format!("expected '<' right after '{}'", self.ctx.lossy(name));
+        entity.map_err(lacks_body).map_err(|message| ParseError::new(after.token_end(), message))
+    }
+
+    /// Refuses an entity that no table can parse, unless it is safe to keep as it is written.
+    fn check_verbatim(
+        &self,
+        sort: Sort,
+        dialect: &[u8],
+        name: Str,
+        bound: Option<Rc<BoundEntity>>,
+        start: Cursor<'_>,
+    ) -> Result<()> {
+        let (noun, name) = (sort.noun(), self.ctx.lossy(name));
+        let obstacle = bound.as_ref().and_then(|bound| bound.obstacle.as_ref());
+        let message = match (self.grammar.profile.dialect(dialect), obstacle) {
+            (None, _) if dialect == crate::printer::PLACEHOLDER_DIALECT.as_bytes() => {
+                format!("this {noun} is a placeholder for bytecode that could not be decoded")
+            }
+            (None, _) if self.allow_unknown_dialects => return Ok(()),
+            (None, _) => format!("{noun} of the unknown dialect '{}'", dialect.escape_ascii()),
+            (Some(def), _) if def.open_entities => return Ok(()),
+            (Some(_), Some(_)) if !self.in_custom_op => return Ok(()),
+            (Some(_), Some(reason)) => format!("the syntax of {noun} '{name}' is not supported: {reason}"),
+            (Some(_), None) => format!("unknown {noun} '{name}'"),
+        };
+        Err(start.error(message).with_unknown_name(name))
+    }
+
+    /// The dialect attribute with this full name, which may go without its prefix.
+    pub fn stripped_attribute(&mut self, name: &str, ty: Option<Type>) -> Result<Attr> {
+        if self.at("#") {
+            return self.attribute_of(ty);
+        }
+        let attr = self.stripped(Sort::Attr, name)?;
+        if ty.is_some_and(|ty| ty != Type::NONE) { self.give_type(attr, ty) } else { Ok(attr) }
+    }
+
+    /// The dialect type with this full name, which may go without its prefix.
+    pub fn stripped_type(&mut self, name: &str) -> Result<Type> {
+        if self.at("!") { self.ty() } else { self.stripped(Sort::Type, name) }
+    }
+
+    fn stripped<T: Spelled>(&mut self, sort: Sort, name: &str) -> Result<T> {
+        let full_name = self.ctx.str(name);
+        self.remembered(full_name, bracketed_length(self.rest(), 0), |p| {
+            let start = p.cursor;
+            let expected = || start.expected(format_args!("the {} '{name}'", sort.noun()));
+            let bound = p.bound_entity(sort, full_name)?;
+            let entity = match bound.clone().filter(|bound| bound.obstacle.is_none()) {
+                Some(bound) => p.entity_body(sort, full_name, &bound)?,
+                None => {
+                    let (dialect, mnemonic) = name.split_once('.').ok_or_else(expected)?;
+                    p.check_verbatim(sort, dialect.as_bytes(), full_name, bound, start)?;
+                    p.verbatim(sort, dialect.as_bytes(), Some(mnemonic.as_bytes()), p.at("<"))?
+                }
+            };
+            T::from_entity(entity).filter(|_| p.offset() > start.offset()).ok_or_else(expected)
+        })
+    }
+
+    pub(crate) fn dialect_entity(&mut self, sort: Sort, name: Str, parameters: &[Option<Attr>]) -> Entity {
+        let parameters = self.ctx.list(parameters);
+        match sort {
+            Sort::Attr => self.ctx.attr(AttrKind::Dialect { name, parameters, ty: None }).into(),
+            Sort::Type => self.ctx.ty(TypeKind::Dialect { name, parameters }).into(),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Parsing and table look-ups on behalf of the bytecode reader.
+
+use std::sync::Arc;
+
+use mlirbc_ir::{Attr, Context, NamedAttr, OpName, Type};
+use mlirbc_tables::{EntityDef, OpDef};
+use smallvec::SmallVec;
+
+use super::{Bindings, Parser};
+use crate::{FinishHook, Grammar, Result};
+
+/// Parses single attributes and types. It remembers definitions, so use it with one context only.
+pub struct EntryParser {
+    grammar: Grammar,
+    bindings: Bindings,
+}
+
+impl EntryParser {
+    /// A parser of the dialects in `grammar`.
+    pub fn new(grammar: &Grammar) -> Self {
+        Self { grammar: grammar.clone(), bindings: Bindings::default() }
+    }
+
+    fn parser<'a>(&'a mut self, ctx: &'a mut Context, text: &'a [u8]) -> Parser<'a> {
+        Parser::new(text, ctx, &self.grammar, &mut self.bindings)
+    }
+
+    /// Parses a text that is one attribute.
+    pub fn attribute(&mut self, ctx: &mut Context, text: &[u8]) -> Result<Attr> {
+        self.parser(ctx, text).whole(Parser::attribute)
+    }
+
+    /// Parses a text that is one type.
+    pub fn ty(&mut self, ctx: &mut Context, text: &[u8]) -> Result<Type> {
+        self.parser(ctx, text).whole(Parser::ty)
+    }
+
+    /// The definition of an op.
+    pub fn op_def(&mut self, ctx: &mut Context, name: OpName) -> Option<Arc<OpDef>> {
+        self.grammar.profile.op(&ctx[name])
+    }
+
+    /// An op's properties and attribute dictionary as the IR holds them. If a table describes the
+    /// op, inherent names move out of the dictionary and defaults are filled in.
+    pub fn settle(
+        &mut self,
+        ctx: &mut Context,
+        name: OpName,
+        properties: Option<Attr>,
+        attributes: Attr,
+    ) -> Result<(Option<Attr>, Attr)> {
+        let Some(bound) = self.parser(ctx, b"").bound_op(name)? else { return Ok((properties, attributes)) };
+        let entries = |dictionary| ctx.as_dictionary(dictionary).map(SmallVec::<[NamedAttr; 16]>::from_slice);
+        match (entries(properties.unwrap_or(Attr::EMPTY_DICTIONARY)), entries(attributes)) {
+            (Some(properties), Some(attributes)) => Ok(bound.settle(ctx, &properties, &attributes)),
+            _ => Ok((properties, attributes)),
+        }
+    }
+
+    /// The hook to run on every op of this name once it is read.
+    pub fn finish_hook(&mut self, ctx: &mut Context, name: OpName) -> Option<FinishHook> {
+        self.parser(ctx, b"").bound_op(name).ok()??.finish
+    }
+
+    /// The value that counts as leaving a parameter out, and that the IR holds as `None`.
+    pub fn parameter_default(&mut self, ctx: &mut Context, def: &EntityDef, index: usize) -> Result<Option<Attr>> {
+        self.parser(ctx, b"").parameter_default(def, index)
+    }
+}

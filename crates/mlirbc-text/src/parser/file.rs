@@ -1,0 +1,161 @@
+//! A whole file: ops, alias definitions and the resource block.
+
+use std::ops::Range;
+
+use bytes::Bytes;
+use mlirbc_ir::{Block, Context, ExternalResources, IdMap, Module, NewOp, Op, ResourceEntry, ResourceValue, Str};
+
+use super::{Bindings, Parser};
+use crate::{Cursor, Grammar, ParseError, Result, literal};
+
+/// How to parse a file.
+#[derive(Clone, Debug)]
+pub struct ParseOptions {
+    /// The file name in the locations of ops that have none of their own.
+    pub source_name: Vec<u8>,
+    /// The part of the text to parse. Lines are counted from the start of the whole.
+    pub range: Option<Range<usize>>,
+    /// Whether to wrap the ops in a `builtin.module`, unless they are exactly one.
+    pub implicit_module: bool,
+    /// Whether generic ops, attributes and types of dialects that no table has are accepted.
+    pub allow_unknown_dialects: bool,
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self { source_name: b"<stdin>".into(), range: None, implicit_module: true, allow_unknown_dialects: true }
+    }
+}
+
+/// A parsed file.
+#[derive(Clone, Debug)]
+pub struct Parsed {
+    /// The IR.
+    pub module: Module,
+    /// Where the name of each op stands in the text.
+    pub op_offsets: IdMap<Op, usize>,
+}
+
+const MODULE: &str = "builtin.module";
+
+/// Parses a file. Large constants in the result share `source` instead of copying it.
+pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -> Result<Parsed> {
+    let range = options.range.clone().unwrap_or(0..source.len());
+    let text = &source[..range.end];
+    let (mut ctx, mut bindings) = (Context::new(), Bindings::default());
+    let mut p = Parser::new(text, &mut ctx, grammar, &mut bindings);
+    p.cursor = Cursor::starting_at(text, range.start);
+    p.source = source;
+    p.file = p.ctx.str(&options.source_name);
+    p.default_dialect = p.ctx.str("builtin");
+    p.allow_unknown_dialects = options.allow_unknown_dialects;
+
+    let top = p.body.add_block();
+    let mut external_resources = Vec::new();
+    p.scoped(None, |p| p.top_level(top, &mut external_resources))?;
+    p.check_placeholders()?;
+    p.resolve_late_locations()?;
+    let root = p.root(top, options.implicit_module)?;
+    let Parser { body, op_offsets, .. } = { p };
+    Ok(Parsed { module: Module { ctx, body, root, external_resources }, op_offsets })
+}
+
+impl Parser<'_> {
+    /// `(op | alias-definition | resource-block)*`
+    fn top_level(&mut self, top: Block, external: &mut Vec<ExternalResources>) -> Result<()> {
+        while !self.at_end() {
+            if matches!(self.peek(), b'#' | b'!') {
+                self.alias_definition()?;
+            } else if self.at("{-#") {
+                self.delimited("{-#", "#-}", |p| p.resource_section(external))?;
+            } else {
+                let op = self.op()?;
+                self.body.push_op(top, op);
+            }
+        }
+        Ok(())
+    }
+
+    fn root(&mut self, top: Block, implicit_module: bool) -> Result<Op> {
+        let module = self.ctx.op_name(MODULE);
+        match *self.body.ops(top) {
+            [only] if !implicit_module || self.body.name(only) == module => {
+                self.body.pop_op(top);
+                Ok(only)
+            }
+            ref ops if !implicit_module => {
+                let offset = ops.get(1).map_or(self.offset(), |&second| self.op_offsets[second]);
+                Err(ParseError::new(offset, format!("expected exactly one top-level op, found {}", ops.len())))
+            }
+            _ => {
+                let region = self.body.add_region();
+                self.body.push_block(region, top);
+                let location = self.ctx.new_file_location(self.file, 0, 0);
+                Ok(self.body.add_op(NewOp { regions: &[region], ..NewOp::new(module, location) }))
+            }
+        }
+    }
+
+    /// `(dialect_resources | external_resources) : { (name : { entry,* }),* }`
+    fn resource_section(&mut self, external: &mut Vec<ExternalResources>) -> Result<()> {
+        let of_dialects = self.eat("dialect_resources");
+        if !of_dialects && !self.eat("external_resources") {
+            return Err(self.expected("'dialect_resources' or 'external_resources'"));
+        }
+        self.expect(":")?;
+        self.delimited("{", "}", |p| {
+            let start = p.cursor;
+            let owner = p.expect_word("the name of a group of resources")?;
+            if of_dialects && owner != b"builtin" {
+                return Err(start.error(format!("dialect '{}' has no known resources", owner.escape_ascii())));
+            }
+            let owner = p.ctx.str(owner);
+            p.expect(":")?;
+            if of_dialects { p.delimited("{", "}", Self::dialect_resource) } else { p.external_group(owner, external) }
+        })
+    }
+
+    /// `key : blob`
+    fn dialect_resource(&mut self) -> Result<()> {
+        let resource = self.resource_key()?;
+        self.expect(":")?;
+        let blob = self.resource_blob()?;
+        self.ctx.set_resource_value(resource, Some(blob));
+        Ok(())
+    }
+
+    /// `{ (key : (true | false | blob | string)),* }`
+    fn external_group(&mut self, provider: Str, groups: &mut Vec<ExternalResources>) -> Result<()> {
+        let entries = self.list_of("{", "}", |p| {
+            let key = p.expect_word_or_string("a resource key")?;
+            p.expect(":")?;
+            let value = if p.at("true") || p.at("false") {
+                ResourceValue::Bool(p.eat_word() == Some(b"true"))
+            } else if p.at("\"0x") {
+                p.resource_blob()?
+            } else {
+                ResourceValue::String(p.string()?)
+            };
+            Ok(ResourceEntry { key: p.ctx.str(key), value: Some(value) })
+        })?;
+        match groups.iter_mut().find(|group| group.provider == provider) {
+            Some(group) => group.entries.extend(entries),
+            None => groups.push(ExternalResources { provider, entries: entries.into_vec() }),
+        }
+        Ok(())
+    }
+
+    /// A hex string whose first four bytes are the alignment.
+    fn resource_blob(&mut self) -> Result<ResourceValue> {
+        let start = self.cursor;
+        let blob = literal::parse_hex_string(&mut self.cursor, self.source)?;
+        let head = blob.slice(0..blob.len().min(4));
+        let alignment = head.bytes().first_chunk().map(|&bytes| u32::from_le_bytes(bytes));
+        match alignment.ok_or_else(|| start.error("a blob starts with four bytes that give its alignment"))? {
+            alignment if alignment.count_ones() > 1 => {
+                Err(start.error(format!("the blob's alignment, {alignment}, is not a power of two")))
+            }
+            alignment => Ok(ResourceValue::Blob { alignment: alignment.max(1), data: blob.slice(4..blob.len()) }),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Aliases such as `#map1` and `#loc7`.
+//!
+//! Their definitions come first, and only what the text shows gets one. So the printer first runs
+//! with its text thrown away, and notes the entities it meets. Ops that hold nothing new are skipped.
+
+use std::borrow::Cow;
+
+use hashbrown::HashMap;
+use mlirbc_ir::{Attr, AttrKind, Entity, Op, OpRef, TypeKind};
+use mlirbc_tables::Alias;
+
+use super::Printer;
+use super::dialect_symbol::Symbol;
+use super::entity::{EntityMap, Form, TextMap};
+use super::names::sanitize;
+use crate::Output;
+use crate::grammar::find_hook;
+
+/// How an entity has been met so far.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(super) enum Met {
+    #[default]
+    Never,
+    /// Only in locations of ops, whose aliases may be defined after the ops.
+    InLocation,
+    /// Where its alias must be known before.
+    InOp,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sighting {
+    met: Met,
+    /// Whether it or anything in it can have an alias, once that is known.
+    holds_alias: Option<bool>,
+    /// 0 if nothing in it has an alias, and otherwise more than the depth of any part.
+    depth: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Aliases {
+    /// How entities are being met, while they are collected.
+    collecting: Option<Met>,
+    sightings: EntityMap<Sighting>,
+    /// The greatest depth among the parts of the entity being collected.
+    inner_depth: u32,
+    /// The entities that have an alias, with its name before any number.
+    named: Vec<(Entity, Cow<'static, str>)>,
+    spellings: TextMap,
+}
+
+impl Aliases {
+    #[inline]
+    pub(super) fn is_collecting(&self) -> bool {
+        self.collecting.is_some()
+    }
+}
+
+/// A tuple of more types than this gets an alias.
+const LONGEST_PLAIN_TUPLE: usize = 16;
+
+impl Printer<'_> {
+    /// Prints the alias of an entity if it has one, and says whether that is all there is to do.
+    #[inline]
+    pub(super) fn alias(&mut self, entity: Entity) -> bool {
+        if let Some(met) = self.aliases.collecting {
+            self.meet(entity, met);
+            return true;
+        }
+        self.aliases.spellings.get(entity).map(|spelling| self.out.text(spelling)).is_some()
+    }
+
+    pub(super) fn meet(&mut self, entity: Entity, met: Met) {
+        let before = self.aliases.sightings[entity];
+        if before.met < met {
+            self.aliases.sightings[entity].met = met;
+            let name = self.alias_name(entity);
+            let has_alias = name.is_some();
+            self.aliases.named.extend(name.filter(|_| before.met == Met::Never).map(|name| (entity, name)));
+            let outer_met = self.aliases.collecting.replace(met);
+            let outer_depth = std::mem::take(&mut self.aliases.inner_depth);
+            self.nested(|p| p.spell(entity, Form::Full));
+            let inner_depth = std::mem::replace(&mut self.aliases.inner_depth, outer_depth);
+            self.aliases.collecting = outer_met;
+            self.aliases.sightings[entity].depth = if inner_depth > 0 { inner_depth + 1 } else { has_alias.into() };
+        }
+        self.aliases.inner_depth = self.aliases.inner_depth.max(self.aliases.sightings[entity].depth);
+    }
+
+    fn alias_name(&mut self, entity: Entity) -> Option<Cow<'static, str>> {
+        let ctx = self.ctx;
+        if let Some(Symbol::Described { name, .. }) = Symbol::of(ctx, entity) {
+            let name = match self.entity_style(entity, name)?.def.alias.as_ref()? {
+                Alias::Fixed(name) => name.clone(),
+                Alias::Hook(hook) => find_hook!(self.grammar, hook, Alias(choose))?(ctx, entity)?,
+            };
+            return Some(String::from_utf8_lossy(&sanitize(name.as_bytes(), b"$_-")).into_owned().into());
+        }
+        let name = match entity {
+            Entity::Attr(attr) => match ctx[attr] {
+                AttrKind::AffineMap(_) => "map",
+                AttrKind::IntegerSet(_) => "set",
+                AttrKind::Distinct { referenced, .. } if referenced != Attr::UNIT => "distinct",
+                kind if kind.is_location() => "loc",
+                _ => return None,
+            },
+            Entity::Type(ty) => match ctx[ty] {
+                TypeKind::Tuple(types) if ctx[types].len() > LONGEST_PLAIN_TUPLE => "tuple",
+                _ => return None,
+            },
+        };
+        Some(name.into())
+    }
+
+    /// Whether printing an op could not give any entity an alias that it has not yet.
+    #[inline]
+    pub(super) fn holds_nothing_new(&mut self, op: OpRef<'_>) -> bool {
+        let dictionaries = [op.body.properties(op.id), Some(op.body.attributes(op.id))];
+        op.regions().is_empty()
+            && op.result_types().iter().copied().chain(op.operand_types()).all(|ty| self.is_old(ty.into()))
+            && dictionaries.into_iter().flatten().all(|dictionary| {
+                let entries = op.ctx.as_dictionary(dictionary).unwrap_or_default();
+                self.is_old(dictionary.into()) || entries.iter().all(|entry| self.is_old(entry.value.into()))
+            })
+    }
+
+    #[inline]
+    fn is_old(&mut self, entity: Entity) -> bool {
+        let sighting = self.aliases.sightings[entity];
+        sighting.met == Met::InOp || !sighting.holds_alias.unwrap_or_else(|| self.holds_alias(entity))
+    }
+
+    fn holds_alias(&mut self, entity: Entity) -> bool {
+        if let Some(known) = self.aliases.sightings[entity].holds_alias {
+            return known;
+        }
+        let ctx = self.ctx;
+        let hidden = match entity {
+            Entity::Type(ty) => match ctx[ty] {
+                TypeKind::MemRef { layout, .. } if ctx.is_identity_layout(layout) => Some(Entity::Attr(layout)),
+                _ => None,
+            },
+            Entity::Attr(_) => None,
+        };
+        let mut holds = self.alias_name(entity).is_some();
+        self.nested(|p| {
+            ctx.for_each_child(entity, |child| holds = holds || (Some(child) != hidden && p.holds_alias(child)))
+        });
+        self.aliases.sightings[entity].holds_alias = Some(holds);
+        holds
+    }
+
+    /// Finds the entities under `root` that get an alias, and names them.
+    pub(super) fn collect_aliases(&mut self, root: Op) {
+        let out = std::mem::take(&mut self.out);
+        self.aliases.collecting = Some(Met::InOp);
+        self.op(root);
+        self.aliases.collecting = None;
+        self.resources.clear();
+        self.distinct.clear();
+        self.out = out;
+
+        let Aliases { named, sightings, spellings, .. } = &mut self.aliases;
+        // Depth comes first, so that each alias is defined after those it uses.
+        let rank = |entity: Entity| (sightings[entity].depth, matches!(entity, Entity::Attr(_)));
+        named.sort_by(|(a, a_name), (b, b_name)| (rank(*a), a_name).cmp(&(rank(*b), b_name)));
+        let mut counts = HashMap::<&str, u32>::new();
+        let mut spelling = Output::default();
+        for (entity, name) in named.iter() {
+            spelling.clear();
+            spelling.text(if matches!(entity, Entity::Attr(_)) { "#" } else { "!" });
+            spelling.text(&**name);
+            let count = counts.entry(name).or_default();
+            if *count > 0 {
+                spelling.text(if name.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" });
+                spelling.integer(*count);
+            }
+            *count += 1;
+            spellings.insert(*entity, &spelling);
+        }
+    }
+
+    /// Defines the aliases of the entities that were met in one way.
+    pub(super) fn define_aliases(&mut self, met: Met) {
+        for position in 0..self.aliases.named.len() {
+            let entity = self.aliases.named[position].0;
+            if self.aliases.sightings[entity].met == met {
+                self.alias(entity);
+                self.text(" = ");
+                self.within_limit(|p| p.spell(entity, Form::Full));
+                self.text("\n");
+                self.flush_if_full();
+            }
+        }
+    }
+}

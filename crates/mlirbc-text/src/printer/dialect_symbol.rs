@@ -1,0 +1,149 @@
+//! The spelling of the attributes and types of dialects.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlirbc_ir::{Attr, AttrKind, Context, Data, Entity, List, Str, TypeKind};
+use mlirbc_tables::{EntityDef, Syntax};
+
+use super::Printer;
+use crate::format::{Step, entity_steps};
+use crate::grammar::find_hook;
+use crate::parser::Sort;
+use crate::{Printed, literal};
+
+/// The dialect of the placeholders that stand for undecoded bytecode. The parser refuses it.
+pub(crate) const PLACEHOLDER_DIALECT: &str = "mlirbc";
+
+/// What the printer knows of an attribute or type that a table describes.
+pub(super) struct EntityStyle {
+    pub(super) def: Arc<EntityDef>,
+    steps: Vec<Step>,
+}
+
+/// An attribute or type that is not builtin.
+#[derive(Clone, Copy)]
+pub(super) enum Symbol {
+    Described { name: Str, parameters: List<Option<Attr>> },
+    Verbatim { dialect: Str, body: Str },
+    Undecoded { dialect: Str, bytes: Data },
+}
+
+impl Symbol {
+    pub(super) fn of(ctx: &Context, entity: Entity) -> Option<Self> {
+        Some(match entity {
+            Entity::Attr(attr) => match ctx[attr] {
+                AttrKind::Dialect { name, parameters, .. } => Self::Described { name, parameters },
+                AttrKind::Verbatim { dialect, body, .. } => Self::Verbatim { dialect, body },
+                AttrKind::Undecoded { dialect, bytes } => Self::Undecoded { dialect, bytes },
+                _ => return None,
+            },
+            Entity::Type(ty) => match ctx[ty] {
+                TypeKind::Dialect { name, parameters } => Self::Described { name, parameters },
+                TypeKind::Verbatim { dialect, body } => Self::Verbatim { dialect, body },
+                TypeKind::Undecoded { dialect, bytes } => Self::Undecoded { dialect, bytes },
+                _ => return None,
+            },
+        })
+    }
+}
+
+/// The dialect of an attribute or a type.
+pub fn dialect_of(ctx: &Context, entity: Entity) -> &[u8] {
+    match Symbol::of(ctx, entity) {
+        None => b"builtin",
+        Some(Symbol::Described { name, .. }) => ctx[name].split(|&byte| byte == b'.').next().unwrap_or_default(),
+        Some(Symbol::Verbatim { dialect, .. } | Symbol::Undecoded { dialect, .. }) => &ctx[dialect],
+    }
+}
+
+/// Splits a body into its mnemonic and the rest.
+fn split_mnemonic(body: &[u8]) -> (&[u8], &[u8]) {
+    body.split_at(body.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_')).count())
+}
+
+/// Whether a body can follow its dialect after a dot, instead of standing in angle brackets.
+fn follows_a_dot(body: &[u8]) -> bool {
+    matches!(split_mnemonic(body), ([first, ..], [] | [b'<', .., b'>']) if first.is_ascii_alphabetic())
+}
+
+impl Printer<'_> {
+    pub(super) fn entity_style(&mut self, entity: Entity, name: Str) -> Option<Rc<EntityStyle>> {
+        let sort = if matches!(entity, Entity::Attr(_)) { Sort::Attr } else { Sort::Type };
+        let style = self.entity_styles.entry((sort, name)).or_insert_with(|| {
+            let def = sort.definition(&self.grammar.profile, &self.ctx[name])?;
+            let steps =
+                if let Syntax::Format(elements) = &def.syntax { entity_steps(&def, elements) } else { Vec::new() };
+            Some(Rc::new(EntityStyle { def, steps }))
+        });
+        style.clone()
+    }
+
+    /// `#dialect.body` or `#dialect<body>`, and the same with `!`
+    pub(super) fn dialect_symbol(&mut self, entity: Entity) {
+        let Some(symbol) = Symbol::of(self.ctx, entity) else { return };
+        let (ctx, dialect) = (self.ctx, dialect_of(self.ctx, entity));
+        self.text(if matches!(entity, Entity::Attr(_)) { "#" } else { "!" });
+        if let Symbol::Undecoded { bytes, .. } = symbol {
+            return self.placeholder(dialect, bytes);
+        }
+        self.text(dialect);
+        self.text(".");
+        // Which form it takes shows only once the body is there.
+        let body_start = self.out.len();
+        self.out.holds += 1;
+        match symbol {
+            Symbol::Described { name, parameters } => {
+                self.text(ctx[name].get(dialect.len() + 1..).unwrap_or_default());
+                self.described_body(entity, name, &ctx[parameters]);
+            }
+            Symbol::Verbatim { body, .. } => self.data(|p| p.text(&ctx[body])),
+            Symbol::Undecoded { .. } => {}
+        }
+        self.out.holds -= 1;
+        if !follows_a_dot(&self.out[body_start..]) {
+            self.out[body_start - 1] = b'<';
+            self.text(">");
+        }
+    }
+
+    /// An entity without its prefix. It says whether that left anything to print.
+    pub(super) fn spell_stripped(&mut self, entity: Entity) -> bool {
+        let (ctx, start) = (self.ctx, self.written());
+        match (Symbol::of(ctx, entity), entity) {
+            (Some(Symbol::Described { name, parameters }), _) => self.described_body(entity, name, &ctx[parameters]),
+            (Some(Symbol::Verbatim { body, .. }), _) => self.text(split_mnemonic(&ctx[body]).1),
+            (_, Entity::Attr(attr)) if matches!(ctx[attr], AttrKind::DenseArray { .. }) => {
+                self.between("[", "]", |p| p.data(|p| literal::print_dense_array(p, ctx, attr)));
+            }
+            _ => {}
+        }
+        self.written() > start
+    }
+
+    fn described_body(&mut self, entity: Entity, name: Str, parameters: &[Option<Attr>]) {
+        let printed: Printed = self.entity_style(entity, name).and_then(|style| match (&style.def.syntax, entity) {
+            (Syntax::Hook(hook), Entity::Attr(attr)) => {
+                find_hook!(self.grammar, hook, Attr(_parse, print))?.1(self, attr)
+            }
+            (Syntax::Hook(hook), Entity::Type(ty)) => find_hook!(self.grammar, hook, Type(_parse, print))?.1(self, ty),
+            (Syntax::Unsupported(_), _) => None,
+            (Syntax::Format(_) | Syntax::None, _) => self.entity_steps(&style.def, parameters, &style.steps),
+        });
+        if printed.is_none() {
+            let (name, profile) = (self.ctx[name].escape_ascii(), self.grammar.profile.name());
+            self.fail(format_args!("'{name}' has parameters that its syntax in {profile} cannot express"));
+        }
+    }
+
+    /// `mlirbc.undecoded<"dialect", "0x...">`
+    fn placeholder(&mut self, dialect: &[u8], bytes: Data) {
+        if self.options.strict {
+            let (dialect, profile) = (dialect.escape_ascii(), self.grammar.profile.name());
+            self.fail(format_args!("a part of dialect '{dialect}' is in an encoding that {profile} does not know"));
+        }
+        self.text(PLACEHOLDER_DIALECT);
+        self.between(".undecoded<", ", ", |p| p.quoted(dialect));
+        self.between("\"0x", "\">", |p| p.data(|p| literal::print_hex(&mut p.out, &p.ctx[bytes])));
+    }
+}

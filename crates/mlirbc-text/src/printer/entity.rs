@@ -1,0 +1,195 @@
+//! The way in for every attribute and type: its alias, its remembered text, or its spelling.
+
+use std::ops::{Index, IndexMut, Range};
+
+use mlirbc_ir::limits::MAX_EXPANDED_TEXT;
+use mlirbc_ir::{Attr, AttrKind, Entity, IdMap, Type};
+
+use super::Printer;
+
+/// A side table over attributes and types.
+#[derive(Default)]
+pub(super) struct EntityMap<V> {
+    attrs: IdMap<Attr, V>,
+    types: IdMap<Type, V>,
+}
+
+impl<V> Index<Entity> for EntityMap<V> {
+    type Output = V;
+
+    #[inline]
+    fn index(&self, entity: Entity) -> &V {
+        match entity {
+            Entity::Attr(attr) => &self.attrs[attr],
+            Entity::Type(ty) => &self.types[ty],
+        }
+    }
+}
+
+impl<V: Clone + Default> IndexMut<Entity> for EntityMap<V> {
+    #[inline]
+    fn index_mut(&mut self, entity: Entity) -> &mut V {
+        match entity {
+            Entity::Attr(attr) => &mut self.attrs[attr],
+            Entity::Type(ty) => &mut self.types[ty],
+        }
+    }
+}
+
+/// A short text for each of some entities.
+#[derive(Default)]
+pub(super) struct TextMap {
+    bytes: Vec<u8>,
+    spans: EntityMap<Range<u32>>,
+}
+
+impl TextMap {
+    #[inline]
+    pub(super) fn get(&self, entity: Entity) -> Option<&[u8]> {
+        let span = &self.spans[entity];
+        (span.end > 0).then(|| &self.bytes[span.start as usize..span.end as usize])
+    }
+
+    pub(super) fn insert(&mut self, entity: Entity, text: &[u8]) {
+        if let Ok(end) = u32::try_from(self.bytes.len() + text.len()) {
+            self.spans[entity] = self.bytes.len() as u32..end;
+            self.bytes.extend_from_slice(text);
+        }
+    }
+}
+
+/// Texts printed before. Most of a file is the same few types over and over.
+pub(super) struct Texts {
+    full: TextMap,
+    stripped: TextMap,
+    /// Counts what makes a text unfit to be repeated: a resource, a distinct id, an indentation.
+    side_effects: u64,
+    /// Where the outermost entity being printed must end.
+    deadline: Option<u64>,
+    pub(super) limit: usize,
+}
+
+impl Default for Texts {
+    fn default() -> Self {
+        Self {
+            full: TextMap::default(),
+            stripped: TextMap::default(),
+            side_effects: 0,
+            deadline: None,
+            limit: MAX_EXPANDED_TEXT,
+        }
+    }
+}
+
+impl Texts {
+    /// The longest text worth keeping.
+    const LONGEST: usize = 1024;
+
+    #[inline]
+    pub(super) fn note_side_effect(&mut self) {
+        self.side_effects += 1;
+    }
+
+    /// Counts a large constant as a short text: it is the input's size, not an expansion of it.
+    pub(super) fn excuse(&mut self, length: u64) {
+        if let Some(deadline) = &mut self.deadline {
+            *deadline += length.saturating_sub(Self::LONGEST as u64);
+        }
+    }
+}
+
+/// How much of an entity is spelled.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    Full,
+    /// Without `: i64` or `: f64`, which the parser assumes.
+    WithoutDefaultType,
+    WithoutType,
+    /// Without its dialect and mnemonic.
+    Stripped,
+}
+
+impl Printer<'_> {
+    /// A type.
+    #[inline]
+    pub fn ty(&mut self, ty: Type) {
+        self.entity(ty.into(), Form::Full);
+    }
+
+    /// An attribute, with its type.
+    #[inline]
+    pub fn attribute(&mut self, attr: Attr) {
+        self.entity(attr.into(), Form::Full);
+    }
+
+    /// An attribute whose type the reader knows.
+    pub fn attribute_without_type(&mut self, attr: Attr) {
+        let has_type = self.ctx[attr].ty().is_some_and(|ty| ty != Type::NONE);
+        self.entity(attr.into(), if has_type { Form::WithoutType } else { Form::Full });
+    }
+
+    /// An attribute as an array shows it: an `i64` or an `f64` goes without its type.
+    pub fn attribute_without_default_type(&mut self, attr: Attr) {
+        let plain =
+            matches!(self.ctx[attr], AttrKind::Integer { ty: Type::I64, .. } | AttrKind::Float { ty: Type::F64, .. });
+        self.entity(attr.into(), if plain { Form::WithoutDefaultType } else { Form::Full });
+    }
+
+    /// A dialect's attribute or type without its prefix, or a dense array as `[1, 2]`.
+    pub fn stripped(&mut self, entity: impl Into<Entity>) {
+        self.entity(entity.into(), Form::Stripped);
+    }
+
+    #[inline]
+    fn entity(&mut self, entity: Entity, form: Form) {
+        let known = match form {
+            Form::Full => self.texts.full.get(entity),
+            Form::Stripped => self.texts.stripped.get(entity),
+            Form::WithoutDefaultType | Form::WithoutType => None,
+        };
+        match known {
+            Some(text) => self.out.text(text),
+            None => self.new_entity(entity, form),
+        }
+    }
+
+    fn new_entity(&mut self, entity: Entity, form: Form) {
+        if self.alias(entity) {
+            return;
+        }
+        let (start, side_effects) = (self.written(), self.texts.side_effects);
+        self.within_limit(|p| p.spell(entity, form));
+        let repeatable = self.texts.side_effects == side_effects && self.failure.is_none();
+        match (self.out.since(start).filter(|text| repeatable && text.len() <= Texts::LONGEST), form) {
+            (Some(text), Form::Full) => self.texts.full.insert(entity, text),
+            (Some(text), Form::Stripped) => self.texts.stripped.insert(entity, text),
+            _ => {}
+        }
+    }
+
+    /// Prints a part of an entity, unless the whole has grown past the limit.
+    #[inline]
+    pub(super) fn within_limit(&mut self, print: impl FnOnce(&mut Self)) {
+        let outermost = self.texts.deadline.is_none();
+        let written = self.written();
+        if written > *self.texts.deadline.get_or_insert(written + self.texts.limit as u64) {
+            let limit = self.texts.limit;
+            return self.fail(format_args!("an attribute or type spells out to more than the limit of {limit} bytes"));
+        }
+        self.nested(print);
+        if outermost {
+            self.texts.deadline = None;
+        }
+    }
+
+    /// An entity itself, never its alias.
+    pub(super) fn spell(&mut self, entity: Entity, form: Form) {
+        if form == Form::Stripped && self.spell_stripped(entity) {
+            return;
+        }
+        match entity {
+            Entity::Attr(attr) => self.spell_attribute(attr, form),
+            Entity::Type(ty) => self.spell_type(ty),
+        }
+    }
+}

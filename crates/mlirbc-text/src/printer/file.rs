@@ -1,0 +1,104 @@
+//! A whole file: alias definitions, the root op and the resource block.
+
+use std::io::Write;
+
+use mlirbc_ir::{Blob, Module, ResourceEntry, ResourceValue, Str};
+
+use super::aliases::Met;
+use super::{PrintError, PrintOptions, Printer};
+use crate::{Grammar, Output, literal};
+
+/// A dialect or a provider, and those of its resources that have a value.
+type Group<'a> = (Str, Vec<(Str, &'a ResourceValue)>);
+
+/// Prints a module as mlir-opt does, last newline included.
+pub fn print_module(
+    module: &Module,
+    grammar: &Grammar,
+    options: &PrintOptions,
+    sink: &mut dyn Write,
+) -> Result<(), PrintError> {
+    let root = options.root.unwrap_or(module.root);
+    let mut p = Printer::new(&module.ctx, &module.body, grammar, options.clone());
+    p.out = Output::to(sink);
+    p.name_values(root);
+    if options.local_scope {
+        p.op(root);
+    } else {
+        p.collect_aliases(root);
+        p.define_aliases(Met::InOp);
+        p.op(root);
+        p.text("\n");
+        p.define_aliases(Met::InLocation);
+        p.resource_block(module);
+    }
+    p.text("\n");
+    match p.failure {
+        Some(reason) => Err(PrintError::Unprintable(reason)),
+        None => p.out.finish().map_err(PrintError::Io),
+    }
+}
+
+fn with_value(entry: &ResourceEntry) -> Option<(Str, &ResourceValue)> {
+    Some((entry.key, entry.value.as_ref()?))
+}
+
+impl<'a> Printer<'a> {
+    /// The resources that the text referred to, and all external ones.
+    fn resource_block(&mut self, module: &'a Module) {
+        let mut of_dialects: Vec<Group<'a>> = Vec::new();
+        for &resource in &self.resources {
+            let dialect = module.ctx.resource_dialect(resource);
+            let entry = with_value(&module.ctx[resource]);
+            match of_dialects.iter_mut().find(|(owner, _)| *owner == dialect) {
+                Some((_, entries)) => entries.extend(entry),
+                None => of_dialects.push((dialect, entry.into_iter().collect())),
+            }
+        }
+        let external = module.external_resources.iter();
+        let external = external.map(|group| (group.provider, group.entries.iter().filter_map(with_value).collect()));
+        let mut sections = vec![("dialect_resources", of_dialects), ("external_resources", external.collect())];
+        sections.retain_mut(|(_, groups)| {
+            groups.retain(|(_, entries)| !entries.is_empty());
+            !groups.is_empty()
+        });
+        if sections.is_empty() {
+            return;
+        }
+        self.lines_between("\n{-#", "#-}\n", sections, |p, (title, groups)| {
+            p.text(title);
+            p.lines_between(": {", "}", groups, |p, (owner, entries)| {
+                p.word_or_string(&module.ctx[owner]);
+                p.lines_between(": {", "}", entries, |p, (key, value)| p.resource(key, value));
+            });
+        });
+    }
+
+    /// Items on indented lines of their own, with commas.
+    fn lines_between<T>(&mut self, open: &str, close: &str, items: Vec<T>, print: impl Fn(&mut Self, T)) {
+        self.text(open);
+        self.indented(|p| {
+            for (position, item) in items.into_iter().enumerate() {
+                p.text(if position > 0 { "," } else { "" });
+                p.newline();
+                print(p, item);
+            }
+        });
+        self.newline();
+        self.text(close);
+    }
+
+    fn resource(&mut self, key: Str, value: &ResourceValue) {
+        let ctx = self.ctx;
+        self.word_or_string(&ctx[key]);
+        self.text(": ");
+        match value {
+            ResourceValue::Bool(value) => self.text(if *value { "true" } else { "false" }),
+            ResourceValue::String(string) => self.quoted(&ctx[*string]),
+            ResourceValue::Blob { alignment, data } => self.between("\"0x", "\"", |p| {
+                literal::print_hex(p, &Blob::from(alignment.to_le_bytes().to_vec()));
+                literal::print_hex(p, data);
+            }),
+        }
+    }
+}

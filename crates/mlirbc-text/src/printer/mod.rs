@@ -1,0 +1,243 @@
+//! A printer whose text is the same as mlir-opt's.
+
+mod aliases;
+mod attribute;
+mod dialect_symbol;
+mod dictionaries;
+mod entity;
+mod entry;
+mod file;
+mod names;
+mod op;
+mod op_style;
+mod region;
+mod types;
+
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+use std::{fmt, io};
+
+use hashbrown::HashMap;
+use indexmap::IndexSet;
+use mlirbc_ir::{Attr, Body, Context, IdMap, Op, OpName, Resource, Str, stack};
+
+pub(crate) use self::dialect_symbol::PLACEHOLDER_DIALECT;
+pub use self::dialect_symbol::dialect_of;
+pub use self::dictionaries::Entries;
+pub use self::entry::{Entry, EntryPrinter};
+pub use self::file::print_module;
+pub use self::names::Namer;
+pub(crate) use self::op_style::OpStyle;
+pub use self::region::RegionStyle;
+use crate::cursor::is_bare_word;
+use crate::parser::Sort;
+use crate::{Grammar, Output, Printed};
+
+/// How to print.
+#[derive(Clone, Debug)]
+pub struct PrintOptions {
+    /// Print every op in generic form.
+    pub generic: bool,
+    /// Print locations.
+    pub locations: bool,
+    /// Print no aliases and no resources.
+    pub local_scope: bool,
+    /// Fail instead of printing a placeholder, or generic form for an op that has a custom syntax.
+    pub strict: bool,
+    /// Leave out the data of constants that have more elements than this.
+    pub elide: Option<u64>,
+    /// Print the data of constants that have more elements than this in hex.
+    pub hex_above: Option<u64>,
+    /// The op to print, if not the module's root.
+    pub root: Option<Op>,
+}
+
+impl Default for PrintOptions {
+    fn default() -> Self {
+        Self {
+            generic: false,
+            locations: false,
+            local_scope: false,
+            strict: false,
+            elide: None,
+            hex_above: Some(100),
+            root: None,
+        }
+    }
+}
+
+/// Why printing failed.
+#[derive(Debug)]
+pub enum PrintError {
+    /// The sink failed.
+    Io(io::Error),
+    /// The IR has no text, for this reason.
+    Unprintable(String),
+}
+
+impl fmt::Display for PrintError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(f),
+            Self::Unprintable(reason) => f.write_str(reason),
+        }
+    }
+}
+
+impl std::error::Error for PrintError {}
+
+type OrderedSet<T> = IndexSet<T, foldhash::fast::RandomState>;
+
+/// The state of printing one module. It derefs to its [`Output`], which has the methods for text.
+pub struct Printer<'a> {
+    /// Where the text goes.
+    pub out: Output<'a>,
+    /// The attributes and types.
+    pub ctx: &'a Context,
+    /// The ops.
+    pub body: &'a Body,
+    /// The dialects.
+    pub grammar: &'a Grammar,
+    options: PrintOptions,
+    /// The first reason why the IR has no text. Once there is one, printing winds down.
+    failure: Option<String>,
+    depth: usize,
+    indent: usize,
+    /// The op whose regions are being printed, if a table describes it.
+    enclosing: Option<Rc<OpStyle>>,
+    styles: IdMap<OpName, Option<Option<Rc<OpStyle>>>>,
+    entity_styles: HashMap<(Sort, Str), Option<Rc<dialect_symbol::EntityStyle>>>,
+    /// Gives text without aliases, to compare with the defaults in tables.
+    plain: Option<Box<EntryPrinter<'a>>>,
+    names: Namer,
+    aliases: aliases::Aliases,
+    texts: entity::Texts,
+    resources: OrderedSet<Resource>,
+    distinct: OrderedSet<Attr>,
+}
+
+impl<'a> Deref for Printer<'a> {
+    type Target = Output<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Output<'a> {
+        &self.out
+    }
+}
+
+impl<'a> DerefMut for Printer<'a> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Output<'a> {
+        &mut self.out
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn new(ctx: &'a Context, body: &'a Body, grammar: &'a Grammar, options: PrintOptions) -> Self {
+        Self {
+            out: Output::default(),
+            ctx,
+            body,
+            grammar,
+            options,
+            failure: None,
+            depth: 0,
+            indent: 0,
+            enclosing: None,
+            styles: IdMap::default(),
+            entity_styles: HashMap::new(),
+            plain: None,
+            names: Namer::default(),
+            aliases: Default::default(),
+            texts: Default::default(),
+            resources: Default::default(),
+            distinct: Default::default(),
+        }
+    }
+
+    /// How the text is to be printed.
+    pub fn options(&self) -> &PrintOptions {
+        &self.options
+    }
+
+    #[cold]
+    fn fail(&mut self, reason: impl fmt::Display) {
+        self.failure.get_or_insert_with(|| reason.to_string());
+    }
+
+    /// Runs one level of a recursion whose depth the input chooses.
+    #[inline]
+    pub fn nested(&mut self, print: impl FnOnce(&mut Self)) {
+        if self.failure.is_some() {
+            return;
+        }
+        self.depth += 1;
+        if let Err(too_deep) = stack::descend(self.depth, || print(self)) {
+            self.fail(too_deep);
+        }
+        self.depth -= 1;
+    }
+
+    /// Starts a new line at the indentation of the current op.
+    #[inline]
+    pub fn newline(&mut self) {
+        let end = self.out.len() + 1 + self.indent;
+        self.out.push(b'\n');
+        self.out.resize(end, b' ');
+        self.texts.note_side_effect();
+    }
+
+    /// Runs `print` with new lines indented one level more.
+    #[inline]
+    pub fn indented<T>(&mut self, print: impl FnOnce(&mut Self) -> T) -> T {
+        self.indent += 2;
+        let printed = print(self);
+        self.indent -= 2;
+        printed
+    }
+
+    /// `open inner close`
+    #[inline]
+    pub fn between<T>(&mut self, open: &str, close: &str, inner: impl FnOnce(&mut Self) -> T) -> T {
+        self.text(open);
+        let printed = inner(self);
+        self.text(close);
+        printed
+    }
+
+    /// `item, item`
+    #[inline]
+    pub fn comma_separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        self.try_comma_separated(items, |p, item| {
+            print(p, item);
+            Some(())
+        });
+    }
+
+    /// `item, item`, up to the first that cannot be printed
+    #[inline]
+    pub fn try_comma_separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T) -> Printed,
+    ) -> Printed {
+        for (position, item) in items.into_iter().enumerate() {
+            if position > 0 {
+                self.text(", ");
+            }
+            print(self, item)?;
+        }
+        Some(())
+    }
+
+    /// A keyword, or a quoted string if the text cannot be one.
+    pub fn word_or_string(&mut self, text: &[u8]) {
+        if is_bare_word(text) { self.text(text) } else { self.quoted(text) }
+    }
+
+    /// `@name`
+    pub fn symbol_name(&mut self, name: &[u8]) {
+        self.text("@");
+        self.word_or_string(name);
+    }
+}

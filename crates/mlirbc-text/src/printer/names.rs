@@ -1,0 +1,268 @@
+//! The names of values and blocks in printed text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use mlirbc_ir::{Block, Body, IdMap, Op, OpRef, Region, Value, Values};
+use mlirbc_tables::OpView;
+use smallvec::SmallVec;
+
+use super::{OrderedSet, Printer};
+
+/// What follows the `%` of a value.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Label {
+    #[default]
+    None,
+    Number(u32),
+    Argument(u32),
+    /// The word at this position.
+    Word(u32),
+    /// A word that a hook asked for, not yet made unique.
+    Wanted(u32),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Name {
+    label: Label,
+    /// Where it stands among the results that share its label, if there are several.
+    member: Option<u32>,
+}
+
+/// The next number of each kind. A region starts where the one around it ends.
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    value: u32,
+    argument: u32,
+    conflict: u32,
+}
+
+fn next(counter: &mut u32) -> u32 {
+    std::mem::replace(counter, *counter + 1)
+}
+
+/// Names values. A hook tells it which words it would like.
+#[derive(Default)]
+pub struct Namer {
+    names: IdMap<Value, Name>,
+    blocks: IdMap<Block, Option<u32>>,
+    text: Vec<u8>,
+    words: Vec<Range<usize>>,
+    counters: Counters,
+    /// The words in scope, outermost first.
+    taken: OrderedSet<SmallVec<[u8; 24]>>,
+}
+
+/// Makes a name safe to parse: other bytes than letters, digits and `punctuation` become hex.
+pub(super) fn sanitize<'a>(name: &'a [u8], punctuation: &[u8]) -> Cow<'a, [u8]> {
+    let is_safe = |byte: &u8| byte.is_ascii_alphanumeric() || punctuation.contains(byte);
+    let starts_with_digit = name.first().is_some_and(u8::is_ascii_digit);
+    if !starts_with_digit && name.iter().all(is_safe) {
+        return name.into();
+    }
+    let mut safe = if starts_with_digit { vec![b'_'] } else { Vec::new() };
+    for byte in name {
+        match byte {
+            _ if is_safe(byte) => safe.push(*byte),
+            b' ' => safe.push(b'_'),
+            _ => safe.extend(format!("{byte:X}").bytes()),
+        }
+    }
+    safe.into()
+}
+
+impl Namer {
+    /// Asks that a result, or an argument of an entry block, be called `%word`.
+    ///
+    /// A word that is taken gets a number. Later results without a word of their own share this one.
+    pub fn name(&mut self, value: Value, word: impl AsRef<[u8]>) {
+        let word = self.add_word(&sanitize(word.as_ref(), b"$._-"));
+        self.names[value].label = Label::Wanted(word);
+    }
+
+    fn add_word(&mut self, word: &[u8]) -> u32 {
+        self.words.push(self.text.len()..self.text.len() + word.len());
+        self.text.extend_from_slice(word);
+        self.words.len() as u32 - 1
+    }
+
+    fn word(&self, position: u32) -> &[u8] {
+        &self.text[self.words[position as usize].clone()]
+    }
+
+    /// The label for a word that was asked for. An empty word gets a number.
+    fn grant(&mut self, position: u32) -> Label {
+        let mut word = SmallVec::from_slice(self.word(position));
+        let length = word.len();
+        if length == 0 {
+            return Label::Number(next(&mut self.counters.value));
+        }
+        let like_an_argument = matches!(word[..], [b'a', b'r', b'g', b'0'..=b'9', ..]);
+        if !like_an_argument && self.taken.insert(word.clone()) {
+            return Label::Word(position);
+        }
+        loop {
+            word.truncate(length);
+            word.push(b'_');
+            word.extend_from_slice(itoa::Buffer::new().format(next(&mut self.counters.conflict)).as_bytes());
+            if self.taken.insert(word.clone()) {
+                return Label::Word(self.add_word(&word));
+            }
+        }
+    }
+
+    fn name_arguments(&mut self, arguments: Values, is_entry: bool) {
+        for argument in arguments.iter() {
+            self.names[argument].label = match self.names[argument].label {
+                Label::Wanted(word) => self.grant(word),
+                _ if is_entry => Label::Argument(next(&mut self.counters.argument)),
+                _ => Label::Number(next(&mut self.counters.value)),
+            };
+        }
+    }
+
+    /// Each result that has a word starts a group. So does the first, with a number if need be.
+    #[inline]
+    fn name_results(&mut self, results: Values) {
+        for result in results.iter() {
+            if let Label::Wanted(word) = self.names[result].label {
+                self.names[result].label = self.grant(word);
+            }
+        }
+        let Some(mut leader) = results.get(0) else { return };
+        if self.names[leader].label == Label::None {
+            self.names[leader].label = Label::Number(next(&mut self.counters.value));
+        }
+        let mut size = 1;
+        for result in results.iter().skip(1) {
+            if self.names[result].label == Label::None {
+                self.names[leader].member = Some(0);
+                self.names[result] = Name { label: self.names[leader].label, member: Some(next(&mut size)) };
+            } else {
+                (leader, size) = (result, 1);
+            }
+        }
+    }
+}
+
+impl Printer<'_> {
+    /// Names everything under `root`. Sibling regions reuse names, except in generic form.
+    pub(super) fn name_values(&mut self, root: Op) {
+        let body: &Body = self.body;
+        self.names.names = IdMap::with_len(body.value_count());
+        self.name_op(root);
+        let mut pending: Vec<(Region, Counters, usize)> = Vec::new();
+        let scope = |namer: &Namer, region: Region| (region, namer.counters, namer.taken.len());
+        pending.extend(body.regions(root).iter().map(|&region| scope(&self.names, region)));
+        let mut inner = Vec::new();
+        while let Some((region, counters, taken)) = pending.pop() {
+            if !self.options.generic {
+                self.names.counters = counters;
+                self.names.taken.truncate(taken);
+            }
+            for (position, &block) in (0..).zip(body.blocks(region)) {
+                self.names.blocks[block] = Some(position);
+                self.names.name_arguments(body.arguments(block), position == 0);
+                for &op in body.ops(block) {
+                    self.name_op(op);
+                    inner.extend(body.regions(op));
+                }
+            }
+            pending.extend(inner.drain(..).map(|region| scope(&self.names, region)));
+        }
+    }
+
+    #[inline]
+    fn name_op(&mut self, id: Op) {
+        if !self.options.generic
+            && let Some(style) = self.style(self.body.name(id)).filter(|style| style.names_values)
+        {
+            let op = OpView { op: OpRef { ctx: self.ctx, body: self.body, id }, def: &style.def };
+            for (index, group) in op.def.results.iter().enumerate() {
+                if let Some((word, first)) = group.printed_name.as_ref().zip(op.result_group(index).get(0)) {
+                    self.names.name(first, word);
+                }
+            }
+            if let Some(hook) = style.names_hook {
+                hook(op, &mut self.names);
+            }
+        }
+        self.names.name_results(self.body.results(id));
+    }
+
+    #[inline]
+    fn label(&mut self, label: Label) {
+        match label {
+            Label::Number(number) => {
+                self.out.push(b'%');
+                self.integer(number);
+            }
+            Label::Argument(number) => {
+                self.text("%arg");
+                self.integer(number);
+            }
+            Label::Word(word) => {
+                self.out.push(b'%');
+                self.out.text(self.names.word(word));
+            }
+            Label::None | Label::Wanted(_) => self.text("<<UNKNOWN SSA VALUE>>"),
+        }
+    }
+
+    /// `%name`, or `%name#1`
+    #[inline]
+    pub fn value(&mut self, value: Value) {
+        let Name { label, member } = self.names.names[value];
+        self.label(label);
+        if let Some(member) = member {
+            self.out.push(b'#');
+            self.integer(member);
+        }
+    }
+
+    /// `%a, %b`
+    #[inline]
+    pub fn values(&mut self, values: &[Value]) {
+        self.comma_separated(values.iter().copied(), Self::value);
+    }
+
+    /// The types of some values, with commas.
+    #[inline]
+    pub fn value_types(&mut self, values: &[Value]) {
+        let body = self.body;
+        self.types(values.iter().map(|&value| body.value_type(value)));
+    }
+
+    /// `%a, %b:2 = `
+    #[inline]
+    pub(super) fn result_names(&mut self, results: Values) {
+        let mut rest = results;
+        while let Some(leader) = rest.get(0) {
+            let is_member = |result: &Value| self.names.names[*result].member.is_some_and(|member| member > 0);
+            let size = 1 + rest.iter().skip(1).take_while(is_member).count();
+            self.label(self.names.names[leader].label);
+            if size > 1 {
+                self.out.push(b':');
+                self.integer(size);
+            }
+            rest = rest.slice(size..rest.len());
+            self.text(if rest.is_empty() { " = " } else { ", " });
+        }
+    }
+
+    /// The position of a block in its region.
+    pub(super) fn block_number(&self, block: Block) -> Option<u32> {
+        self.names.blocks[block]
+    }
+
+    /// `^bb1`
+    pub fn successor(&mut self, block: Block) {
+        match self.block_number(block) {
+            Some(number) => {
+                self.text("^bb");
+                self.integer(number);
+            }
+            None => self.text("INVALIDBLOCK"),
+        }
+    }
+}
