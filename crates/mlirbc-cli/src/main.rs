@@ -6,6 +6,7 @@ mod input;
 mod output;
 mod progress;
 mod terminal;
+mod write_behind;
 
 use std::process::ExitCode;
 

@@ -1,7 +1,7 @@
 //! Writing files, whole or not at all.
 
 use std::fs::{self, File, OpenOptions, Permissions};
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -10,8 +10,8 @@ use crate::failure::{Failure, Result};
 use crate::input::is_standard_stream;
 use crate::progress::Metered;
 use crate::terminal;
+use crate::write_behind::WriteBehind;
 
-const BUFFER_SIZE: usize = 64 << 10;
 /// Linux follows no more symbolic links than this either.
 const MOST_LINKS: usize = 40;
 
@@ -45,9 +45,9 @@ fn try_write(path: &Path, content: Content, fill: impl FnOnce(&mut dyn Write) ->
     if content == Content::Binary && replacement.is_none() && file.is_terminal() {
         return Err(Failure::Usage("binary output would go to the terminal; redirect it, or use `-o FILE`".into()));
     }
-    let mut out = BufWriter::with_capacity(BUFFER_SIZE, Metered::new(file, replacement.is_some()));
+    let mut out = WriteBehind::new(Metered::new(file, replacement.is_some()));
     fill(&mut out)?;
-    out.into_inner().map_err(|error| error.into_error())?;
+    out.finish()?;
     Ok(replacement.map_or(Ok(()), Replacement::commit)?)
 }
 

@@ -10,8 +10,6 @@ use rayon::prelude::*;
 
 /// Work that ends sooner shows no bar, and pays for none.
 const PATIENCE: Duration = Duration::from_millis(500);
-/// A larger write is split, so that the bar moves.
-const LARGEST_WRITE: usize = 16 << 20;
 
 /// Set while several files are worked on, whose bar is then the only one.
 static IN_BATCH: AtomicBool = AtomicBool::new(false);
@@ -43,7 +41,7 @@ impl<W> Metered<W> {
 
 impl<W: Write> Write for Metered<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.inner.write(&bytes[..bytes.len().min(LARGEST_WRITE)])?;
+        let written = self.inner.write(bytes)?;
         if let Some(progress) = &self.progress {
             progress.advance(written as u64);
         }

@@ -1,5 +1,8 @@
 //! Data as a string of hex digits, which can be gigabytes long.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
 use bytes::Bytes;
 use mlirbc_ir::Blob;
 
@@ -23,11 +26,43 @@ pub(super) fn eat_hex_string(cursor: &mut Cursor, source: &Bytes) -> Option<Blob
 
 /// The length up to the first quote, if only hex digits precede it.
 fn digits_before_quote(text: &[u8]) -> Option<usize> {
-    const PIECE: usize = 4 << 10;
-    let (index, piece) =
-        text.chunks(PIECE).enumerate().find(|(_, piece)| piece.len() < PIECE || !const_hex::check_raw(piece))?;
-    let length = memchr::memchr(b'"', piece)?;
-    piece[..length].iter().all(u8::is_ascii_hexdigit).then_some(index * PIECE + length)
+    // Checking this much takes about as long as starting a thread.
+    const SHORT: usize = 256 << 10;
+    let mut length = count_digits(&text[..text.len().min(SHORT)]);
+    if length == SHORT {
+        length += count_digits_on_two_threads(&text[SHORT..]);
+    }
+    (text.get(length) == Some(&b'"')).then_some(length)
+}
+
+/// How many hex digits `text` starts with.
+fn count_digits(text: &[u8]) -> usize {
+    let mut count = 0;
+    for size in [4096, 64] {
+        count += size * text[count..].chunks_exact(size).take_while(|&piece| const_hex::check_raw(piece)).count();
+    }
+    count + text[count..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
+}
+
+/// The threads take pieces in turn until one finds the end. More would only wait for memory.
+fn count_digits_on_two_threads(text: &[u8]) -> usize {
+    const PIECE: usize = 256 << 10;
+    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(text.len()));
+    let search = || {
+        let starts = std::iter::repeat_with(|| next.fetch_add(PIECE, Relaxed));
+        for start in starts.take_while(|&start| start < end.load(Relaxed)) {
+            let count = count_digits(&text[start..text.len().min(start + PIECE)]);
+            if count < PIECE {
+                end.fetch_min(start + count, Relaxed);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        // Where no thread can be started, this one takes every piece.
+        _ = thread::Builder::new().spawn_scoped(scope, search);
+        search();
+    });
+    end.into_inner()
 }
 
 /// Says why the next token is no hex string.
@@ -36,7 +71,7 @@ pub(super) fn not_hex(cursor: &Cursor) -> ParseError {
     let Some(text) = cursor.rest().strip_prefix(OPENING) else {
         return cursor.error("expected a string of hex digits that starts with 0x");
     };
-    let digits = text.iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+    let digits = count_digits(text);
     match text.get(digits) {
         Some(b'"') => cursor.error("hex string has an odd number of digits"),
         None | Some(b'\n' | b'\r') => cursor.error("string is not closed before the end of its line"),
@@ -53,5 +88,23 @@ pub fn print_hex(out: &mut Output, blob: &Blob) {
         const_hex::encode_to_slice_upper(blob.read(piece, &mut buffer), &mut out[start..])
             .expect("there is room for two digits per byte");
         out.flush_if_full();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_end_of_the_digits_at_any_distance() {
+        for length in [0, 63, 4096, (256 << 10) - 1, 256 << 10, 512 << 10, 1_000_001] {
+            let mut text = vec![b'f'; length + (600 << 10)];
+            assert_eq!(digits_before_quote(&text), None);
+            text[length + (300 << 10)] = b'"';
+            text[length] = b'"';
+            assert_eq!(digits_before_quote(&text), Some(length));
+            text[length] = b'g';
+            assert_eq!(digits_before_quote(&text), None);
+        }
     }
 }
