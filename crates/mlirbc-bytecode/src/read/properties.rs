@@ -1,0 +1,188 @@
+//! Reading property blobs by the layouts of a profile.
+
+use std::rc::Rc;
+
+use mlirbc_builtin::Fields;
+use mlirbc_container::{Cursor, EntryKind, Error, Result, SectionId};
+use mlirbc_ir::{Attr, Entity, NamedAttr, OpName, Str, Type};
+use mlirbc_tables::{AttrClass, PropertyDef};
+use mlirbc_text::FinishHook;
+use smallvec::{SmallVec, smallvec};
+
+use super::Decoder;
+use super::decoder::Subject;
+use crate::layout::{Form, MAX_SPARSE_INDEX_BITS, Versions, slots};
+
+/// An op name of the file, with what the profile says about it.
+pub(super) struct OpKind {
+    pub name: OpName,
+    pub finish: Option<FinishHook>,
+    dialect: u32,
+    layout: Layout,
+}
+
+enum Layout {
+    /// The writer did not know the op, so a blob is one attribute.
+    Unregistered,
+    /// The writer knew the op, but the profile does not, for this reason.
+    Unknown(String),
+    Slots(Vec<BoundSlot>),
+}
+
+struct BoundSlot {
+    name: Str,
+    form: Form,
+    class: AttrClass,
+    /// The type of a number that is stored as a varint.
+    number_type: Type,
+}
+
+impl Decoder<'_> {
+    /// The properties in the blob at an index, for the op name at an index. They are `Undecoded` if the profile has no
+    /// layout for that op that uses the blob up exactly.
+    pub fn properties(&mut self, op_name: usize, blob: usize) -> Result<Attr> {
+        let kind = self.op_kind(op_name)?;
+        let lost = || Error::new(Some(SectionId::PROPERTIES), 0, format!("property blob {blob} is lost"));
+        let blob = self.tables.properties.get(blob).ok_or_else(lost)?;
+        let mut fields = Fields { cursor: blob, source: self };
+        let decoded = match &kind.layout {
+            Layout::Unregistered => return fields.attr().and_then(|attr| fields.cursor.finish().map(|()| attr)),
+            Layout::Unknown(reason) => Err(blob.error(reason.as_str())),
+            Layout::Slots(slots) => read_slots(slots, &mut fields).map_err(|error| {
+                let (profile, cause) = (self.profile().name(), error.cause());
+                blob.error(format!("the properties do not have the layout of {profile}: {cause}"))
+            }),
+        };
+        Ok(decoded.unwrap_or_else(|reason| {
+            self.note_misfit(op_name, reason);
+            match self.undecoded(EntryKind::Attribute, kind.dialect, blob) {
+                Entity::Attr(attr) => attr,
+                Entity::Type(_) => unreachable!("an attribute was asked for"),
+            }
+        }))
+    }
+
+    /// Notes it as a gap if an op has no blob, at `offset`, though the profile says that it has properties.
+    pub(super) fn expect_no_blob(&mut self, op_name: usize, offset: usize) -> Result<()> {
+        let profile = self.profile().name();
+        let reason = match &self.op_kind(op_name)?.layout {
+            Layout::Slots(slots) if !slots.is_empty() => {
+                format!("the op has no properties, though it has in {profile}")
+            }
+            Layout::Unknown(reason) => reason.clone(),
+            _ => return Ok(()),
+        };
+        self.note_misfit(op_name, Error::new(Some(SectionId::IR), offset, reason));
+        Ok(())
+    }
+
+    fn note_misfit(&mut self, op_name: usize, reason: Error) {
+        self.note_gap(Subject::Op(op_name as u32), reason.in_op(self.tables.names.full_name(op_name as u32)));
+    }
+
+    pub(super) fn op_kind(&mut self, index: usize) -> Result<Rc<OpKind>> {
+        let lost = || Error::new(Some(SectionId::DIALECTS), 0, format!("op name {index} is lost"));
+        if let Some(kind) = self.op_kinds.get(index).ok_or_else(lost)? {
+            return Ok(kind.clone());
+        }
+        let stored = self.tables.names.ops[index];
+        let name = match (self.dialect_name(stored.dialect), stored.name.bytes()) {
+            (dialect, []) => self.ctx.op_name(dialect),
+            (dialect, name) => self.ctx.op_name([dialect, b".", name].concat()),
+        };
+        let layout = if stored.registered { self.layout(name, stored.dialect) } else { Ok(Layout::Unregistered) };
+        let finish = self.parser.finish_hook(&mut self.ctx, name);
+        let kind =
+            Rc::new(OpKind { name, finish, dialect: stored.dialect, layout: layout.unwrap_or_else(Layout::Unknown) });
+        Ok(self.op_kinds[index].insert(kind).clone())
+    }
+
+    fn layout(&mut self, name: OpName, dialect: u32) -> std::result::Result<Layout, String> {
+        let profile = self.profile();
+        let def = profile.op(&self.ctx[name]).ok_or_else(|| format!("{} does not have this op", profile.name()))?;
+        let stated = self.tables.names.dialects[dialect as usize].version.map(dialect_version);
+        let newest = profile.dialect(self.dialect_name(dialect)).and_then(|dialect| dialect.version);
+        if stated.is_some_and(|stated| stated.is_none() || stated > newest) {
+            return Err(format!("{} does not know the version that the file states for this dialect", profile.name()));
+        }
+        let versions =
+            Versions { container: self.tables.version, dialect: stated.flatten(), switches: profile.switches() };
+        let slots = slots(&def, versions).into_iter().map(|slot| BoundSlot {
+            name: self.ctx.str(&slot.property.name),
+            form: slot.form,
+            class: slot.property.class.clone(),
+            number_type: if slot.form == Form::Integer { self.number_type(slot.property) } else { Type::I64 },
+        });
+        Ok(Layout::Slots(slots.collect()))
+    }
+
+    fn number_type(&mut self, property: &PropertyDef) -> Type {
+        let parse = |text: &String| self.parser.ty(&mut self.ctx, text.as_bytes()).ok();
+        property.value_type.as_ref().and_then(parse).unwrap_or(Type::I64)
+    }
+}
+
+/// The number in a dialect's version section, if that is all it holds.
+fn dialect_version(mut body: Cursor<'_>) -> Option<u64> {
+    body.varint().ok().filter(|_| body.is_empty())
+}
+
+fn read_slots(slots: &[BoundSlot], fields: &mut Fields<'_, Decoder<'_>>) -> Result<Attr> {
+    let mut entries = SmallVec::<[NamedAttr; 16]>::new();
+    for slot in slots {
+        let start = fields.cursor;
+        let Some(value) = read_slot(slot, fields)? else { continue };
+        if matches!(slot.form, Form::Attribute | Form::OptionalAttribute) && !slot.class.admits(fields.ctx(), value) {
+            return Err(start.error(format!("'{}' is an attribute of the wrong kind", fields.ctx().lossy(slot.name))));
+        }
+        entries.push(NamedAttr { name: slot.name, value });
+    }
+    fields.cursor.finish()?;
+    Ok(fields.ctx().dictionary(&mut entries))
+}
+
+fn read_slot(slot: &BoundSlot, fields: &mut Fields<'_, Decoder<'_>>) -> Result<Option<Attr>> {
+    let number = |fields: &mut Fields<'_, Decoder<'_>>| {
+        fields.varint().map(|value| fields.ctx().integer(slot.number_type, value as i64))
+    };
+    Ok(Some(match slot.form {
+        Form::Attribute => fields.attr()?,
+        Form::OptionalAttribute => return fields.optional_attr(),
+        Form::Flag => match fields.flag()? {
+            true if slot.class == AttrClass::Unit => Attr::UNIT,
+            flag => flag.into(),
+        },
+        Form::Integer => number(fields)?,
+        Form::OptionalInteger if fields.flag()? => number(fields).map(|number| fields.ctx().array(&[number]))?,
+        Form::OptionalInteger => Attr::EMPTY_ARRAY,
+        Form::String => fields.string().map(|string| fields.ctx().string_attr(string))?,
+        Form::Segments(count) => {
+            let sizes = sparse_array(&mut fields.cursor, count)?;
+            fields.ctx().dense_array(Type::I32, &sizes)
+        }
+    }))
+}
+
+// array ::= flagged(count, 0) number*  |  flagged(non-zero count, 1) (index-bits (number << index-bits | index)+)?
+fn sparse_array(cursor: &mut Cursor<'_>, len: usize) -> Result<SmallVec<[i64; 8]>> {
+    let start = *cursor;
+    let mut numbers = smallvec![0; len];
+    match cursor.flagged_count()? {
+        (0, true) => {}
+        (count, true) => {
+            let index_bits = cursor.index("index width", MAX_SPARSE_INDEX_BITS as usize + 1)?;
+            for _ in 0..count {
+                let pair = cursor.varint()?;
+                let index = cursor.check_index(start.offset(), "segment", pair & ((1 << index_bits) - 1), len)?;
+                numbers[index] = (pair >> index_bits) as i64;
+            }
+        }
+        (count, false) if count == len => {
+            for number in &mut numbers {
+                *number = cursor.varint32()?.into();
+            }
+        }
+        (count, false) => return Err(start.error(format!("there are {count} segment sizes instead of {len}"))),
+    }
+    Ok(numbers)
+}

@@ -1,0 +1,42 @@
+//! Reading resources. Their data is not touched.
+
+use mlirbc_builtin::Source;
+use mlirbc_container::resources::{FileValue, Owner, Value};
+use mlirbc_ir::{ExternalResources, ResourceEntry, ResourceValue};
+
+use super::Decoder;
+
+impl Decoder<'_> {
+    pub(super) fn load_resources(&mut self) {
+        for group in &self.tables.resources {
+            let entries = group.resources.iter().map(|resource| ResourceEntry {
+                key: self.ctx.str(resource.key.bytes()),
+                value: self.resource_value(resource.value),
+            });
+            let entries: Vec<ResourceEntry> = entries.collect();
+            match group.owner {
+                Owner::External(provider) => {
+                    self.external_resources
+                        .push(ExternalResources { provider: self.ctx.str(provider.bytes()), entries });
+                }
+                Owner::Dialect(dialect) => {
+                    let dialect = self.ctx.str(self.dialect_name(dialect));
+                    for ResourceEntry { key, value } in entries {
+                        let resource = self.ctx.resource(dialect, key);
+                        self.ctx.set_resource_value(resource, value);
+                        self.resources.push(resource);
+                    }
+                }
+            }
+        }
+    }
+
+    fn resource_value(&mut self, value: FileValue<'_>) -> Option<ResourceValue> {
+        Some(match value {
+            Value::Blob { alignment, data } => ResourceValue::Blob { alignment, data: self.share(data.rest()) },
+            Value::Bool(flag) => ResourceValue::Bool(flag),
+            Value::String(string) => ResourceValue::String(self.ctx.str(string.bytes())),
+            Value::Elided(_) => return None,
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! Writing: a few passes work out every number, and the last one emits.
+//!
+//! 1. [`Scopes`] numbers values and blocks, and finds the isolated ops.
+//! 2. [`Shapes`] splits what each op holds into its dictionary and the fields of its property blob.
+//! 3. [`Numbering`] counts and sorts op names, attributes and types.
+//! 4. The sections are emitted, in the order in which MLIR numbers their strings.
+
+mod emit;
+mod entries;
+mod error;
+mod numbering;
+mod ops;
+mod resources;
+mod scopes;
+mod shapes;
+
+use std::borrow::Cow;
+
+use mlirbc_container::{Chunks, Producer, Sections, StringWriter, Version};
+use mlirbc_ir::Module;
+use mlirbc_text::Grammar;
+
+pub use emit::BlobPayload;
+use entries::EntryEncoder;
+pub use error::WriteError;
+use numbering::Numbering;
+use ops::OpWriter;
+use scopes::Scopes;
+use shapes::Shapes;
+
+type Result<T> = std::result::Result<T, WriteError>;
+
+/// What goes into the header.
+#[derive(Clone, Debug)]
+pub struct WriteOptions {
+    /// Free text that names the writer. The default is `fixed`.
+    pub producer: Vec<u8>,
+    /// The version of the container. The default is the latest.
+    pub version: Version,
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        Self { producer: b"fixed".to_vec(), version: Version::LATEST }
+    }
+}
+
+/// Encodes a module as the producer of the grammar's profile would. Large data is referred to, and not yet read.
+///
+/// # Errors
+/// If the file would not give the same IR back.
+pub fn write(module: &Module, grammar: &Grammar, options: &WriteOptions) -> Result<Chunks<BlobPayload>> {
+    let profile = &grammar.profile;
+    let producer = Producer::new(&options.producer).ok_or_else(|| WriteError::new("the producer cannot hold a NUL"))?;
+    if profile.switches().read_only {
+        return Err(WriteError::new(format!("the profile {} can only be read", profile.name())));
+    }
+    let scopes = Scopes::of(module)?;
+    // Old versions and defaults need attributes that the module may lack. Only then is its context copied.
+    let mut ctx = Cow::Borrowed(&module.ctx);
+    let shapes = Shapes::of(module, &scopes, profile, options.version, &mut ctx)?;
+    let codecs = entries::bind_codecs(grammar, &mut ctx)?;
+    let encoder = EntryEncoder { ctx: &ctx, builtin: profile.switches().builtin, codecs };
+    let numbering = Numbering::of(module, &scopes, &shapes, &encoder, grammar)?;
+
+    let mut strings = StringWriter::default();
+    let names = emit::names(&ctx, &numbering, profile, options.version, &mut strings);
+    let entries = emit::entries(&encoder, &numbering, &mut strings);
+    let (ir, properties) =
+        OpWriter::new(module, &scopes, &shapes, &numbering, &mut strings, profile, options.version).run();
+    let resources = resources::sections(module, &numbering, &mut strings);
+    Ok(Sections { names, entries, ir, resources, strings, properties }.assemble(producer))
+}

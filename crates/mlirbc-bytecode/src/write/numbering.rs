@@ -1,0 +1,302 @@
+//! The tables of op names, attributes, types, dialects and resources: what is in them, and in which order.
+//!
+//! Things that are used most come first, so that their indices are short. Among those whose indices are equally long,
+//! each dialect's stand together, so that the tables have few groups.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+use mlirbc_builtin::Sink;
+use mlirbc_container::Escaped;
+use mlirbc_ir::stack::descend;
+use mlirbc_ir::{Attr, AttrKind, Blob, Context, Entity, Id, IdMap, Module, Op, OpName, Resource, Str, Type, TypeKind};
+use mlirbc_text::{EntryParser, EntryPrinter, Grammar, dialect_of};
+
+use super::{EntryEncoder, Result, Scopes, Shapes, WriteError};
+
+/// Everything that a file refers to by index.
+pub(super) struct Numbering<'a> {
+    pub ctx: &'a Context,
+    /// In order of first use.
+    pub dialects: Vec<&'a [u8]>,
+    pub op_names: Table<OpName>,
+    pub attrs: Table<Attr>,
+    pub types: Table<Type>,
+    pub resources: Table<Resource>,
+    /// The entries that have no native form.
+    pub texts: HashMap<Entity, Box<[u8]>>,
+}
+
+pub(super) struct Table<K> {
+    pub items: Vec<Item<K>>,
+    /// One more than each key's position in `items`, or 0.
+    slots: IdMap<K, u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Item<K> {
+    pub key: K,
+    pub dialect: u32,
+    uses: u32,
+}
+
+impl<K: Id> Table<K> {
+    /// A table for keys below `bound`, many of which will be in it.
+    fn new(bound: usize) -> Self {
+        Self { items: Vec::with_capacity(bound), slots: IdMap::with_len(bound) }
+    }
+
+    /// Counts a use of `key`, if it is in the table.
+    #[inline]
+    fn count(&mut self, key: K) -> bool {
+        self.slots[key].checked_sub(1).map(|position| self.items[position as usize].uses += 1).is_some()
+    }
+
+    #[inline]
+    fn add(&mut self, key: K, dialect: u32) {
+        self.items.push(Item { key, dialect, uses: 1 });
+        self.slots[key] = self.items.len() as u32;
+    }
+
+    /// The index of a key that was counted.
+    #[inline]
+    pub fn index(&self, key: K) -> u32 {
+        self.slots[key] - 1
+    }
+
+    fn sort_by_uses(&mut self) {
+        // Most entries are locations that are used once, and those are in order already.
+        let mut shared: Vec<_> = self.items.extract_if(.., |item| item.uses > 1).collect();
+        shared.sort_by_key(|item| Reverse(item.uses));
+        self.items.splice(..0, shared);
+
+        let (mut rest, mut band_len, mut preferred) = (&mut self.items[..], 0, 0);
+        for index_bytes in 1.. {
+            // These bands drift past the true limits of varints, as MLIR's do.
+            band_len = (1u64 << (7 * index_bytes)) - band_len;
+            let (band, later) = rest.split_at_mut(band_len.min(rest.len() as u64) as usize);
+            band.sort_by_key(|item| (item.dialect != preferred, item.dialect));
+            let Some(last) = band.last() else { break };
+            (rest, preferred) = (later, last.dialect);
+        }
+        self.renumber();
+    }
+
+    fn renumber(&mut self) {
+        for (item, slot) in self.items.iter().zip(1..) {
+            self.slots[item.key] = slot;
+        }
+    }
+}
+
+impl<'a> Numbering<'a> {
+    pub fn of(
+        module: &Module,
+        scopes: &Scopes,
+        shapes: &Shapes,
+        encoder: &'a EntryEncoder<'a>,
+        grammar: &'a Grammar,
+    ) -> Result<Self> {
+        let (ctx, body) = (encoder.ctx, &module.body);
+        let mut counter = Counter::new(encoder, grammar);
+        counter.op(module, shapes, module.root)?;
+        for (owner, block) in scopes.blocks(body) {
+            for argument in body.arguments(block).iter() {
+                counter.attr(body.value_location(argument));
+                counter.ty(body.value_type(argument));
+            }
+            counter.check(module, owner)?;
+            body.ops(block).iter().try_for_each(|&op| counter.op(module, shapes, op))?;
+        }
+        counter.check_distinct()?;
+
+        let mut this = counter.numbering;
+        this.op_names.sort_by_uses();
+        this.attrs.sort_by_uses();
+        this.types.sort_by_uses();
+        this.resources.items.sort_by_key(|item| (item.dialect, ctx[item.key].value.is_none()));
+        this.resources.renumber();
+        Ok(this)
+    }
+}
+
+/// The sink that counts. An entry's own fields are visited only when it is first met.
+struct Counter<'a> {
+    numbering: Numbering<'a>,
+    encoder: &'a EntryEncoder<'a>,
+    grammar: &'a Grammar,
+    printer: EntryPrinter<'a>,
+    dialect_indices: HashMap<&'a [u8], u32>,
+    /// The dialect that was last asked for, which is nearly always the next one too.
+    last_dialect: Option<(&'a [u8], u32)>,
+    /// Each distinct attribute that is inside a text entry, with that entry.
+    distinct_in_text: Vec<(Attr, Entity)>,
+    depth: usize,
+    /// Why the current op cannot be written.
+    obstacle: Option<String>,
+}
+
+impl<'a> Counter<'a> {
+    fn new(encoder: &'a EntryEncoder<'a>, grammar: &'a Grammar) -> Self {
+        let ctx = encoder.ctx;
+        let numbering = Numbering {
+            ctx,
+            dialects: Vec::new(),
+            op_names: Table::new(ctx.op_names().len()),
+            attrs: Table::new(ctx.attrs().len()),
+            types: Table::new(ctx.types().len()),
+            resources: Table::new(ctx.resources().len()),
+            texts: HashMap::new(),
+        };
+        Self {
+            numbering,
+            encoder,
+            grammar,
+            printer: EntryPrinter::new(ctx, grammar),
+            dialect_indices: HashMap::new(),
+            last_dialect: None,
+            distinct_in_text: Vec::new(),
+            depth: 0,
+            obstacle: None,
+        }
+    }
+
+    #[inline]
+    fn op(&mut self, module: &Module, shapes: &Shapes, op: Op) -> Result<()> {
+        let (ctx, body) = (self.encoder.ctx, &module.body);
+        let name = body.name(op);
+        if !self.numbering.op_names.count(name) {
+            if ctx[name].strip_prefix(&ctx[ctx.op_dialect(name)]) == Some(b".") {
+                self.obstacle = Some("a name that ends at its first dot would be read back without the dot".into());
+            }
+            let dialect = self.dialect(&ctx[ctx.op_dialect(name)]);
+            self.numbering.op_names.add(name, dialect);
+        }
+        body.value_types(body.results(op)).iter().for_each(|&ty| self.ty(ty));
+        self.optional_attr(shapes.dictionary(op));
+        shapes.encode_blob(op, self);
+        self.attr(body.location(op));
+        self.check(module, op)
+    }
+
+    #[inline]
+    fn check(&mut self, module: &Module, op: Op) -> Result<()> {
+        self.obstacle.as_ref().map_or(Ok(()), |cause| Err(WriteError::at(module.op(op), cause)))
+    }
+
+    #[inline]
+    fn dialect(&mut self, name: &'a [u8]) -> u32 {
+        if let Some((last, index)) = self.last_dialect
+            && std::ptr::eq(last, name)
+        {
+            return index;
+        }
+        let dialects = &mut self.numbering.dialects;
+        let index = *self.dialect_indices.entry(name).or_insert_with(|| {
+            dialects.push(name);
+            dialects.len() as u32 - 1
+        });
+        self.last_dialect = Some((name, index));
+        index
+    }
+
+    fn first_visit(&mut self, entity: Entity) {
+        let encoder = self.encoder;
+        let dialect = self.dialect(dialect_of(encoder.ctx, entity));
+        match entity {
+            Entity::Attr(attr) => self.numbering.attrs.add(attr, dialect),
+            Entity::Type(ty) => self.numbering.types.add(ty, dialect),
+        }
+        self.depth += 1;
+        let outcome = descend(self.depth, || if encoder.encode(entity, self) { Ok(()) } else { self.add_text(entity) });
+        self.depth -= 1;
+        if let Err(cause) = outcome.unwrap_or_else(|limit| Err(limit.to_string())) {
+            self.obstacle.get_or_insert(cause);
+        }
+    }
+
+    #[cold]
+    fn add_text(&mut self, entity: Entity) -> std::result::Result<(), String> {
+        let ctx = self.encoder.ctx;
+        let undecoded = match entity {
+            Entity::Attr(attr) => matches!(ctx[attr], AttrKind::Undecoded { .. }).then_some("an attribute"),
+            Entity::Type(ty) => matches!(ctx[ty], TypeKind::Undecoded { .. }).then_some("a type"),
+        };
+        if let Some(what) = undecoded {
+            let dialect = Escaped(dialect_of(ctx, entity));
+            return Err(format!("it holds {what} of the dialect '{dialect}' in an encoding that is not known"));
+        }
+        let entry = self.printer.print(entity).map_err(|error| error.to_string())?;
+        let (text, resources) = (Box::<[u8]>::from(entry.text), entry.resources.to_vec());
+        self.distinct_in_text.extend(entry.distinct.iter().map(|&distinct| (distinct, entity)));
+        self.check_readable(entity, &text)?;
+        self.numbering.texts.insert(entity, text);
+        resources.into_iter().for_each(|resource| self.resource(resource));
+        Ok(())
+    }
+
+    /// An affine expression can fold to -2^63, which prints as a number that no parser of expressions takes.
+    fn check_readable(&mut self, entity: Entity, text: &[u8]) -> std::result::Result<(), String> {
+        if memchr::memmem::find(text, b"9223372036854775808").is_none() {
+            return Ok(());
+        }
+        let (mut parser, mut scratch) = (EntryParser::new(self.grammar), Context::new());
+        let outcome = match entity {
+            Entity::Attr(_) => parser.attribute(&mut scratch, text).map(drop),
+            Entity::Type(_) => parser.ty(&mut scratch, text).map(drop),
+        };
+        outcome.map_err(|error| {
+            format!("{} is stored as text, which could not be read back: {error}", self.printer.describe(entity))
+        })
+    }
+
+    /// Text gives a distinct attribute a number that means nothing outside that one entry.
+    fn check_distinct(&mut self) -> Result<()> {
+        let mut holders = HashMap::new();
+        for &(distinct, holder) in &self.distinct_in_text {
+            let native = (self.numbering.attrs.slots[distinct] != 0).then_some(distinct.into());
+            if let Some(other) = holders.insert(distinct, holder).filter(|&other| other != holder).or(native) {
+                let (holder, other) = (self.printer.describe(holder), self.printer.describe(other));
+                return Err(WriteError::new(format!(
+                    "cannot write {holder}: it is stored as text, so its distinct attribute would no longer be the \
+                     same as in {other}"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Sink for Counter<'_> {
+    fn varint(&mut self, _: u64) {}
+    fn byte(&mut self, _: u8) {}
+    fn blob(&mut self, _: &Blob) {}
+    fn string(&mut self, _: Str) {}
+
+    #[inline]
+    fn attr(&mut self, attr: Attr) {
+        if !self.numbering.attrs.count(attr) {
+            self.first_visit(attr.into());
+        }
+    }
+
+    #[inline]
+    fn optional_attr(&mut self, attr: Option<Attr>) {
+        attr.into_iter().for_each(|attr| self.attr(attr));
+    }
+
+    #[inline]
+    fn ty(&mut self, ty: Type) {
+        if !self.numbering.types.count(ty) {
+            self.first_visit(ty.into());
+        }
+    }
+
+    fn resource(&mut self, resource: Resource) {
+        if !self.numbering.resources.count(resource) {
+            let ctx = self.encoder.ctx;
+            let dialect = self.dialect(&ctx[ctx.resource_dialect(resource)]);
+            self.numbering.resources.add(resource, dialect);
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! How an op's properties and attributes divide into a dictionary and a property blob.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
+use mlirbc_builtin::Sink;
+use mlirbc_container::{Escaped, Version};
+use mlirbc_ir::{Attr, AttrKind, Context, IdMap, Module, NamedAttr, Op, OpName, Str};
+use mlirbc_tables::{OpDef, Profile, PropertyDef, Storage};
+use smallvec::SmallVec;
+
+use super::{Result, Scopes, WriteError};
+use crate::layout::{Form, MAX_SPARSE_INDEX_BITS, Slot, Versions, slots};
+
+/// The shape of every op. Ops of one name with equal properties and attributes share theirs.
+#[derive(Default)]
+pub(super) struct Shapes {
+    of_op: IdMap<Op, u32>,
+    shapes: Vec<Shape>,
+    fields: Vec<Field>,
+}
+
+struct Shape {
+    dictionary: Attr,
+    /// Its blob's fields in [`Shapes::fields`]. Without any it has no blob.
+    fields: Range<u32>,
+}
+
+/// A field of a property blob.
+#[derive(Clone, Copy)]
+enum Field {
+    Varint(u64),
+    Byte(u8),
+    String(Str),
+    Attr(Attr),
+    OptionalAttr(Option<Attr>),
+}
+
+/// Why an op cannot be written.
+type Outcome<T> = std::result::Result<T, String>;
+
+impl Shapes {
+    pub fn of(
+        module: &Module,
+        scopes: &Scopes,
+        profile: &Profile,
+        version: Version,
+        ctx: &mut Cow<'_, Context>,
+    ) -> Result<Self> {
+        let body = &module.body;
+        let defs: Vec<Option<Arc<OpDef>>> = module.ctx.op_names().map(|name| profile.op(&module.ctx[name])).collect();
+        let mut layouts = IdMap::<OpName, Option<Vec<Slot<'_>>>>::default();
+        for (name, def) in module.ctx.op_names().zip(&defs) {
+            let dialect = profile.dialect(&module.ctx[module.ctx.op_dialect(name)]).and_then(|dialect| dialect.version);
+            let versions = Versions { container: version, dialect, switches: profile.switches() };
+            layouts[name] = def.as_deref().map(|def| slots(def, versions));
+        }
+
+        let mut this = Self { of_op: IdMap::with_len(body.op_count()), ..Self::default() };
+        let mut known = HashMap::new();
+        let inner = scopes.blocks(body).map(|(_, block)| body.ops(block));
+        for ops in [std::slice::from_ref(&module.root)].into_iter().chain(inner) {
+            for &op in ops {
+                let key @ (name, properties, attributes) = (body.name(op), body.properties(op), body.attributes(op));
+                this.of_op[op] = match known.entry(key) {
+                    Entry::Occupied(entry) => *entry.get(),
+                    Entry::Vacant(entry) => {
+                        let shape = this.add(ctx, layouts[name].as_deref(), version, properties, attributes);
+                        *entry.insert(shape.map_err(|cause| WriteError::at(module.op(op), cause))?)
+                    }
+                };
+            }
+        }
+        Ok(this)
+    }
+
+    fn add(
+        &mut self,
+        ctx: &mut Cow<'_, Context>,
+        layout: Option<&[Slot<'_>]>,
+        version: Version,
+        properties: Option<Attr>,
+        mut dictionary: Attr,
+    ) -> Outcome<u32> {
+        let start = self.fields.len() as u32;
+        if let Some(AttrKind::Undecoded { .. }) = properties.map(|properties| ctx[properties]) {
+            return Err("its properties were read in a layout that is not known".into());
+        }
+        if ctx.as_dictionary(dictionary).is_none() {
+            return Err("its attributes are not a dictionary".into());
+        }
+        match (layout, properties) {
+            (_, Some(properties)) if !version.has_properties() => {
+                dictionary = merge(ctx, layout, version, properties, dictionary)?;
+            }
+            (Some(layout), _) if version.has_properties() => self.add_fields(ctx, layout, properties)?,
+            (_, properties) => self.fields.extend(properties.map(Field::Attr)),
+        }
+        self.shapes.push(Shape { dictionary, fields: start..self.fields.len() as u32 });
+        Ok(self.shapes.len() as u32 - 1)
+    }
+
+    fn add_fields(&mut self, ctx: &Context, layout: &[Slot<'_>], properties: Option<Attr>) -> Outcome<()> {
+        let entries = ctx.as_dictionary(properties.unwrap_or(Attr::EMPTY_DICTIONARY));
+        let entries = entries.ok_or("its properties are not a dictionary")?;
+        let mut found = 0;
+        for &Slot { property, form } in layout {
+            let value =
+                entries.iter().find(|entry| ctx[entry.name] == *property.name.as_bytes()).map(|entry| entry.value);
+            found += usize::from(value.is_some());
+            self.add_slot(ctx, property, form, value).ok_or_else(|| match value {
+                Some(_) => format!("its property '{}' is not of the kind that the op stores", property.name),
+                None => format!("it lacks the required property '{}'", property.name),
+            })?;
+        }
+        match entries.iter().find(|entry| found < entries.len() && slot_named(layout, &ctx[entry.name]).is_none()) {
+            Some(entry) => Err(format!("it has no place for the property '{}'", Escaped(&ctx[entry.name]))),
+            None => Ok(()),
+        }
+    }
+
+    fn add_slot(&mut self, ctx: &Context, property: &PropertyDef, form: Form, value: Option<Attr>) -> Option<()> {
+        let field = match form {
+            Form::Attribute => Field::Attr(value?),
+            Form::OptionalAttribute => Field::OptionalAttr(value),
+            Form::Flag => Field::Byte(u8::from(number(ctx, property, value)? != 0)),
+            Form::Integer => Field::Varint(number(ctx, property, value)? as u64),
+            Form::OptionalInteger => match *ctx.as_integers(value.unwrap_or(Attr::EMPTY_ARRAY))? {
+                [] => Field::Byte(0),
+                [number] => {
+                    self.fields.push(Field::Byte(1));
+                    Field::Varint(number as u64)
+                }
+                _ => return None,
+            },
+            Form::String => match value.map(|value| ctx[value]) {
+                None => Field::String(Str::EMPTY),
+                Some(AttrKind::String(string)) => Field::String(string),
+                Some(_) => return None,
+            },
+            Form::Segments(count) => {
+                let sizes = ctx.as_integers(value?).filter(|sizes| sizes.len() == count)?;
+                let sizes: Option<SmallVec<[u32; 8]>> = sizes.iter().map(|&size| size.try_into().ok()).collect();
+                sparse_array(&sizes?, |number| self.fields.push(Field::Varint(number)));
+                return Some(());
+            }
+        };
+        self.fields.push(field);
+        Some(())
+    }
+
+    /// The position of an op's shape among the [`count`](Self::count) that there are.
+    #[inline]
+    pub fn index(&self, op: Op) -> usize {
+        self.of_op[op] as usize
+    }
+
+    pub fn count(&self) -> usize {
+        self.shapes.len()
+    }
+
+    /// The dictionary to write, unless it is empty.
+    #[inline]
+    pub fn dictionary(&self, op: Op) -> Option<Attr> {
+        Some(self.shapes[self.index(op)].dictionary).filter(|&dictionary| dictionary != Attr::EMPTY_DICTIONARY)
+    }
+
+    #[inline]
+    pub fn has_blob(&self, op: Op) -> bool {
+        !self.shapes[self.index(op)].fields.is_empty()
+    }
+
+    #[inline]
+    pub fn encode_blob(&self, op: Op, sink: &mut impl Sink) {
+        let Range { start, end } = self.shapes[self.index(op)].fields;
+        for &field in &self.fields[start as usize..end as usize] {
+            match field {
+                Field::Varint(number) => sink.varint(number),
+                Field::Byte(byte) => sink.byte(byte),
+                Field::String(string) => sink.string(string),
+                Field::Attr(attr) => sink.attr(attr),
+                Field::OptionalAttr(attr) => sink.optional_attr(attr),
+            }
+        }
+    }
+}
+
+fn slot_named<'a>(layout: &[Slot<'a>], name: &[u8]) -> Option<Slot<'a>> {
+    layout.iter().copied().find(|slot| slot.property.name.as_bytes() == name)
+}
+
+/// The value of a flag or an integer. One that is absent has its default.
+fn number(ctx: &Context, property: &PropertyDef, value: Option<Attr>) -> Option<i64> {
+    match (value, property.presence.default_value().and_then(|default| default.split(' ').next())) {
+        (Some(Attr::UNIT), _) | (None, Some("true" | "unit")) => Some(1),
+        (Some(value), _) => ctx.as_integer(value),
+        (None, None | Some("false")) => Some(0),
+        (None, Some(digits)) => digits.parse().ok(),
+    }
+}
+
+/// The one dictionary that stands for both, in a version that has no properties.
+fn merge(
+    ctx: &mut Cow<'_, Context>,
+    layout: Option<&[Slot<'_>]>,
+    version: Version,
+    properties: Attr,
+    attributes: Attr,
+) -> Outcome<Attr> {
+    let refuse = |what: String| format!("bytecode version {version} has no place for {what}; version 5 has");
+    let inherent =
+        ctx.as_dictionary(properties).ok_or_else(|| refuse("properties that are not a dictionary".into()))?;
+    let mut merged = SmallVec::<[NamedAttr; 16]>::from_slice(ctx.as_dictionary(attributes).unwrap_or_default());
+    let discardable = merged.len();
+    for &entry in inherent {
+        let name = &ctx[entry.name];
+        match layout.and_then(|layout| slot_named(layout, name)) {
+            Some(slot) if !matches!(slot.property.storage, Storage::Attribute | Storage::Segments) => {
+                if !is_default(ctx, slot, entry.value) {
+                    return Err(refuse(format!("the property '{}'", Escaped(name))));
+                }
+            }
+            _ if merged[..discardable].binary_search_by(|other| ctx[other.name].cmp(name)).is_ok() => {
+                return Err(refuse(format!("both a property and an attribute '{}'", Escaped(name))));
+            }
+            _ => merged.push(entry),
+        }
+    }
+    Ok(match merged.len() {
+        len if len == discardable => attributes,
+        len if len == inherent.len() && discardable == 0 => properties,
+        _ => ctx.to_mut().dictionary(&mut merged),
+    })
+}
+
+/// Whether a property that is not an attribute has the value that a reader gives it when it is not stored.
+fn is_default(ctx: &Context, Slot { property, form }: Slot<'_>, value: Attr) -> bool {
+    match form {
+        Form::OptionalInteger => value == Attr::EMPTY_ARRAY,
+        Form::String => ctx.as_string(value).is_some_and(|string| {
+            property.presence.default_value().unwrap_or_default().trim_matches('"').as_bytes() == string
+        }),
+        _ => number(ctx, property, Some(value)).is_some_and(|value| Some(value) == number(ctx, property, None)),
+    }
+}
+
+// array ::= flagged(count, 0) number*  |  flagged(non-zero count, 1) (index-bits (number << index-bits | index)+)?
+fn sparse_array(numbers: &[u32], mut put: impl FnMut(u64)) {
+    let non_zero = || numbers.iter().zip(0u64..).filter(|(number, _)| **number != 0);
+    let count = non_zero().count();
+    let index_bits = non_zero().last().map_or(0, |(_, last)| u64::BITS - last.leading_zeros());
+    if count > numbers.len() / 2 || index_bits > MAX_SPARSE_INDEX_BITS {
+        put((numbers.len() as u64) << 1);
+        return numbers.iter().for_each(|&number| put(number.into()));
+    }
+    put((count as u64) << 1 | 1);
+    if count > 0 {
+        put(index_bits.into());
+        non_zero().for_each(|(&number, index)| put(u64::from(number) << index_bits | index));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn encoded(numbers: &[u32]) -> Vec<u64> {
+        let mut fields = Vec::new();
+        sparse_array(numbers, |field| fields.push(field));
+        fields
+    }
+
+    #[test]
+    fn an_array_is_sparse_when_at_least_half_is_zero() {
+        assert_eq!(encoded(&[0, 0]), [1]);
+        assert_eq!(encoded(&[1, 0, 0, 0]), [3, 0, 1]);
+        assert_eq!(encoded(&[0, 2, 0, 1]), [5, 2, 2 << 2 | 1, 1 << 2 | 3]);
+        assert_eq!(encoded(&[1, 0, 3]), [6, 1, 0, 3]);
+    }
+
+    #[test]
+    fn a_position_that_readers_would_reject_makes_the_array_dense() {
+        let one_at = |position| (0..300).map(|index| u32::from(index == position)).collect::<Vec<_>>();
+        assert_eq!(encoded(&one_at(255)), [3, 8, 1 << 8 | 255]);
+        assert_eq!(encoded(&one_at(256)).len(), 301);
+    }
+}
