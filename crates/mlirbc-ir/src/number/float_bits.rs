@@ -176,15 +176,39 @@ impl FloatKind {
     #[inline]
     pub fn from_f64(self, value: f64) -> u128 {
         match self {
-            Self::F64 => value.to_bits().into(),
             Self::F32 => (value as f32).to_bits().into(),
-            _ => match Self::F64.decode(value.to_bits().into()) {
-                Some(finite) => self.round(finite).0,
-                None if value.is_nan() && self.format().specials == Specials::Ieee => {
-                    self.overflow(value.is_sign_negative()) | 1 << (self.precision() - 2)
-                }
-                None => self.overflow(value.is_sign_negative()),
-            },
+            _ => self.round_double(value).0,
+        }
+    }
+
+    /// [`Self::round`] for a double. A normal number of a narrower format needs only one word.
+    #[inline]
+    pub(super) fn round_double(self, value: f64) -> (u128, bool) {
+        const DOUBLE: Format = FloatKind::F64.format();
+        let Format { precision, bias, .. } = self.format();
+        if self == Self::F64 {
+            return (value.to_bits().into(), false);
+        }
+        if self.width() < 64 && self.is_signed() && value.is_finite() {
+            let rebiased =
+                value.abs().to_bits().saturating_sub(((DOUBLE.bias - bias) as u64) << (DOUBLE.precision - 1));
+            if rebiased >> (DOUBLE.precision - 1) != 0 {
+                let excess = DOUBLE.precision - precision;
+                let half = 1 << (excess - 1);
+                let magnitude = (rebiased + half - 1 + (rebiased >> excess & 1)) >> excess;
+                return (self.encode(value.is_sign_negative(), magnitude.into()), rebiased & (2 * half - 1) == half);
+            }
+        }
+        self.round_any_double(value)
+    }
+
+    fn round_any_double(self, value: f64) -> (u128, bool) {
+        match Self::F64.decode(value.to_bits().into()) {
+            Some(finite) => self.round(finite),
+            None if value.is_nan() && self.format().specials == Specials::Ieee => {
+                (self.overflow(value.is_sign_negative()) | 1 << (self.precision() - 2), false)
+            }
+            None => (self.overflow(value.is_sign_negative()), false),
         }
     }
 

@@ -39,16 +39,33 @@ impl FloatKind {
         Ok(self.from_f64(if negative { -double } else { double }))
     }
 
+    /// Reads an everyday literal such as `-1.5e-3` from the front of `text` in one pass, and gives
+    /// its pattern and its length. `None` leaves the text to the lexer and [`Self::from_decimal`].
     #[inline]
+    pub fn from_leading_decimal(self, text: &[u8]) -> Option<(u128, usize)> {
+        // The signs of weights are random, so they are handled without a branch.
+        let sign = usize::from(text.first() == Some(&b'-'));
+        let unsigned = &text[sign..];
+        let whole_digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if whole_digits == 0 || unsigned.get(whole_digits) != Some(&b'.') || !self.is_signed() {
+            return None;
+        }
+        let (double, length) = fast_float2::parse_partial::<f64, _>(unsigned).ok()?;
+        Some((self.round_through(f64::from_bits(double.to_bits() | (sign as u64) << 63))?, sign + length))
+    }
+
+    /// The pattern for a number, given the double nearest to it. Rounding twice can only differ from
+    /// rounding once if the format is wider, or if the double lies halfway between two results.
+    #[inline]
+    fn round_through(self, double: f64) -> Option<u128> {
+        let (bits, tie) = self.round_double(double);
+        (!tie && self.width() <= 64).then_some(bits)
+    }
+
     fn round_once(self, negative: bool, literal: &[u8]) -> u128 {
-        if self.width() <= 64 {
-            let Some(double) = Self::F64.decode(parse_double(literal).to_bits().into()) else {
-                return self.overflow(negative);
-            };
-            // Rounding twice can only go wrong if the first lands halfway between two results.
-            if let (bits, false) = self.round(Finite { negative, ..double }) {
-                return bits;
-            }
+        let double = parse_double(literal);
+        if let Some(bits) = self.round_through(if negative { -double } else { double }) {
+            return bits;
         }
         exact_value(literal).map_or_else(|| self.overflow(negative), |exact| self.round(Finite { negative, ..exact }).0)
     }
@@ -118,12 +135,16 @@ impl FloatKind {
             out.extend_from_slice(b"0.000000e+00");
             return true;
         }
-        let start = out.len();
-        Decimal::of(value, SHORT).write_short(out);
-        if self.round_once(value.negative, &out[start..]) == self.canonical(bits) {
+        let short = Decimal::of(value, SHORT);
+        let read_back = short.to_f64().and_then(|double| self.round_through(double)).unwrap_or_else(|| {
+            let mut text = Vec::new();
+            short.write_short(&mut text);
+            self.round_once(false, &text)
+        });
+        if read_back == self.canonical(bits) & !(u128::from(value.negative) << (self.width() - 1)) {
+            short.write_short(out);
             return true;
         }
-        out.truncate(start);
         let precision = 2 + digits_in(self.precision());
         Decimal::of(value, precision).write_long(precision, out)
     }
@@ -134,15 +155,22 @@ fn digits_in(bits: u32) -> u32 {
     bits * 59 / 196
 }
 
-const POWERS_OF_FIVE: [u128; 56] = {
-    let mut powers = [1; 56];
-    let mut exponent = 1;
-    while exponent < powers.len() {
-        powers[exponent] = powers[exponent - 1] * 5;
-        exponent += 1;
-    }
-    powers
-};
+macro_rules! powers {
+    ($one:expr, $base:expr, $count:expr) => {{
+        let mut powers = [$one; $count];
+        let mut exponent = 1;
+        while exponent < $count {
+            powers[exponent] = powers[exponent - 1] * $base;
+            exponent += 1;
+        }
+        powers
+    }};
+}
+
+static POWERS_OF_FIVE: [u128; 56] = powers!(1, 5, 56);
+static ROUGH_POWERS_OF_FIVE: [f64; 150] = powers!(1.0, 5.0, 150);
+/// Those that a double holds exactly.
+static POWERS_OF_TEN: [f64; 23] = powers!(1.0, 10.0, 23);
 
 /// `digits * 10^exponent`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -199,13 +227,20 @@ impl Decimal {
         }
         // The digits are `odd * 5^fives`. A double shows their bit length, unless it is a close call.
         let fives = exponent.unsigned_abs();
-        let estimate = (u64::try_from(odd).ok()? as f64 * 5f64.powi(fives as i32)).to_bits();
+        let estimate = (u64::try_from(odd).ok()? as f64 * ROUGH_POWERS_OF_FIVE.get(fives as usize)?).to_bits();
         if matches!(estimate >> 20 & 0xFFFF_FFFF, 0 | 0xFFFF_FFFF) {
             return None;
         }
         let surplus = surplus((estimate >> 52) as u32 - 1022);
         let digits = odd.checked_mul(*POWERS_OF_FIVE.get(fives.checked_sub(surplus)? as usize)?)?;
         Some(Self { digits: digits.checked_shr(surplus)?, exponent: exponent + surplus as i32 })
+    }
+
+    /// The nearest double, where one operation on exact operands gives it.
+    fn to_f64(self) -> Option<f64> {
+        let digits = f64::from(u32::try_from(self.digits).ok()?);
+        let power = POWERS_OF_TEN.get(self.exponent.unsigned_abs() as usize)?;
+        Some(if self.exponent < 0 { digits / power } else { digits * power })
     }
 
     /// `1.500000e+00`

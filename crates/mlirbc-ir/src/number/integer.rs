@@ -40,6 +40,24 @@ impl IntegerFormat {
             .then(|| if negative { !reduced & u64::MAX >> (64 - self.width) } else { reduced })
     }
 
+    /// Reads an everyday literal from the front of `text` in one pass, and gives its bits and its
+    /// length. `None` leaves the text to the lexer and the functions beside this one.
+    #[inline]
+    pub fn from_leading_decimal(self, text: &[u8]) -> Option<(u64, usize)> {
+        const MOST_DIGITS: usize = 19;
+        let negative = text.first() == Some(&b'-');
+        let mut magnitude = 0u64;
+        for (count, &byte) in text[negative.into()..].iter().take(MOST_DIGITS + 1).enumerate() {
+            match byte {
+                b'0'..=b'9' => magnitude = magnitude.wrapping_mul(10).wrapping_add((byte - b'0').into()),
+                b'.' | b'x' => break,
+                _ if count == 0 || self.width > 64 => break,
+                _ => return Some((self.narrow_bits(negative, magnitude)?, usize::from(negative) + count)),
+            }
+        }
+        None
+    }
+
     /// The bits of a literal in any format, low word first, if it is in range.
     pub fn wide_bits(self, negative: bool, digits: &[u8], radix: u32) -> Option<Vec<u64>> {
         let digits = &digits[digits.iter().take_while(|&&digit| digit == b'0').count().min(digits.len() - 1)..];

@@ -1,5 +1,7 @@
 //! Reads the insides of `dense<>`, `sparse<>` and `array<>`.
 
+use std::cell::Cell;
+
 use bytes::Bytes;
 use mlirbc_ir::number::IntegerFormat;
 use mlirbc_ir::{Attr, AttrKind, Blob, Context, ElementLayout, Signedness, Str, Type, TypeKind};
@@ -7,10 +9,15 @@ use mlirbc_tables::Switches;
 use smallvec::SmallVec;
 
 use super::hex::{eat_hex_string, not_hex};
-use super::scalar::{ElementBytes, ScalarFormat};
+use super::scalar::ScalarFormat;
 use crate::{Cursor, Result};
 
 type Shape = SmallVec<[i64; 8]>;
+
+thread_local! {
+    /// The buffer of the last array, kept so that the many short ones allocate nothing.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 /// `(element (',' element)*)?`, up to a `>` or `]`.
 pub fn parse_dense_array(cursor: &mut Cursor, ctx: &mut Context, element: Type, switches: &Switches) -> Result<Attr> {
@@ -18,13 +25,15 @@ pub fn parse_dense_array(cursor: &mut Cursor, ctx: &mut Context, element: Type, 
     let format = ScalarFormat::of(ctx[element]).filter(|_| whole_bytes && element != Type::INDEX).ok_or_else(|| {
         cursor.error("the elements of an array must be i1, or integers or floats whose width is a multiple of 8")
     })?;
-    let mut bytes = ElementBytes::new();
+    let mut bytes = SPARE.take();
     let mut more = !matches!(cursor.peek(), b'>' | b']');
     while more {
         format.parse(cursor, switches.float_rounding, &mut bytes)?;
         more = cursor.eat(",");
     }
     let data = ctx.data(&bytes);
+    bytes.clear();
+    SPARE.set(bytes);
     Ok(ctx.attr(AttrKind::DenseArray { element, data }))
 }
 
@@ -219,7 +228,7 @@ fn read_numbers<'a>(
     let start = *cursor;
     let format = ScalarFormat::of(ctx[layout.scalar]).expect("a type with a width is an integer or a float");
     let unsigned = matches!(format, ScalarFormat::Integer(IntegerFormat { signedness: Signedness::Unsigned, .. }));
-    let mut bytes = ElementBytes::new();
+    let mut bytes = Vec::with_capacity(64);
     let mut scalar = |cursor: &mut Cursor| {
         if unsigned && cursor.at("-") {
             return Err(cursor.error("a negative integer is not valid for an unsigned type"));
@@ -248,7 +257,7 @@ struct Contents<'a> {
 
 enum Values {
     /// Whole bytes for every element, even for `i1`.
-    Numbers(ElementBytes),
+    Numbers(Vec<u8>),
     Hex(Blob),
     Strings(Vec<Str>),
 }
@@ -267,7 +276,7 @@ impl Contents<'_> {
         let blob = match values {
             Values::Strings(strings) => return Ok(ctx.dense_strings(ty, &strings)),
             Values::Numbers(bytes) if packed => pack_booleans(&bytes),
-            Values::Numbers(bytes) => bytes.into_vec().into(),
+            Values::Numbers(bytes) => bytes.into(),
             Values::Hex(blob) if packed && is_byte_per_boolean(&blob, count, switches) => pack_booleans(&blob.bytes()),
             Values::Hex(blob) => blob,
         };

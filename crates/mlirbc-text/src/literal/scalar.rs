@@ -3,12 +3,8 @@
 use mlirbc_ir::number::{BeyondDouble, FloatRounding, IntegerFormat};
 use mlirbc_ir::{Attr, AttrKind, Context, FloatKind, Signedness, Type, TypeKind};
 use mlirbc_tables::Switches;
-use smallvec::SmallVec;
 
 use crate::{Cursor, Number, Output, ParseError, Result};
-
-/// The little-endian bytes of elements. Short lists stay off the heap.
-pub(super) type ElementBytes = SmallVec<[u8; 128]>;
 
 /// What the bits of a scalar mean.
 #[derive(Clone, Copy, Debug)]
@@ -27,26 +23,42 @@ impl ScalarFormat {
     }
 
     /// `true | false | scalar`, appended to `bytes`.
+    #[inline(always)]
+    pub(super) fn parse(self, cursor: &mut Cursor, rounding: FloatRounding, bytes: &mut Vec<u8>) -> Result<()> {
+        let everyday = match self {
+            Self::Float(kind) => kind.from_leading_decimal(cursor.rest()).map(|(bits, length)| (bits as u64, length)),
+            Self::Integer(format) => format.from_leading_decimal(cursor.rest()),
+        };
+        let Some((bits, length)) = everyday else { return self.parse_any(cursor, rounding, bytes) };
+        cursor.advance(length);
+        // Copying all the bytes and dropping some is faster than a copy of variable length.
+        let end = bytes.len() + self.size();
+        bytes.extend_from_slice(&bits.to_le_bytes());
+        bytes.truncate(end);
+        Ok(())
+    }
+
     #[inline]
-    pub(super) fn parse(self, cursor: &mut Cursor, rounding: FloatRounding, bytes: &mut ElementBytes) -> Result<()> {
+    fn size(self) -> usize {
+        let width = match self {
+            Self::Integer(format) => format.width,
+            Self::Float(kind) => kind.width(),
+        };
+        width.div_ceil(8) as usize
+    }
+
+    fn parse_any(self, cursor: &mut Cursor, rounding: FloatRounding, bytes: &mut Vec<u8>) -> Result<()> {
         if let b't' | b'f' = cursor.peek() {
             return self.parse_boolean(cursor).map(|value| bytes.push(value.into()));
         }
         let scalar = Scalar::parse(cursor)?;
-        let (bits, width) = match self {
-            Self::Float(kind) => (scalar.float_bits(kind, rounding)?, kind.width()),
-            Self::Integer(format) if format.width <= 64 => (scalar.narrow_bits(format)?.into(), format.width),
-            Self::Integer(format) => {
-                let words = scalar.wide_bits(format)?;
-                let padded = words.iter().flat_map(|word| word.to_le_bytes()).chain(std::iter::repeat(0));
-                bytes.extend(padded.take(format.width.div_ceil(8) as usize));
-                return Ok(());
-            }
-        };
-        // Copying all the bytes and dropping some is faster than a copy of variable length.
-        let end = bytes.len() + width.div_ceil(8) as usize;
-        bytes.extend_from_slice(&bits.to_le_bytes());
-        bytes.truncate(end);
+        let end = bytes.len() + self.size();
+        match self {
+            Self::Float(kind) => bytes.extend(scalar.float_bits(kind, rounding)?.to_le_bytes()),
+            Self::Integer(format) if format.width <= 64 => bytes.extend(scalar.narrow_bits(format)?.to_le_bytes()),
+            Self::Integer(format) => bytes.extend(scalar.wide_bits(format)?.into_iter().flat_map(u64::to_le_bytes)),
+        }
+        bytes.resize(end, 0);
         Ok(())
     }
 
@@ -65,7 +77,11 @@ impl ScalarFormat {
     /// Prints an element from its little-endian bytes.
     #[inline]
     pub(super) fn print(self, out: &mut Vec<u8>, bytes: &[u8]) {
-        let bits = || bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        let bits = || match *bytes {
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]).into(),
+            _ => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+        };
         match self {
             Self::Integer(IntegerFormat { width: 1, .. }) => print_boolean(out, bytes[0] & 1 == 1),
             Self::Integer(format) if format.width <= 64 => format.write_narrow(bits() as u64, out),
