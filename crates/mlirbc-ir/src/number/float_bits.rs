@@ -155,7 +155,7 @@ impl FloatKind {
         self.encode(negative, u128::MAX)
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode(self, negative: bool, magnitude: u128) -> u128 {
         let largest = self.largest_magnitude();
         let (negative, magnitude) = match self.format().specials {
@@ -182,7 +182,7 @@ impl FloatKind {
     }
 
     /// [`Self::round`] for a double. A normal number of a narrower format needs only one word.
-    #[inline]
+    #[inline(always)]
     pub(super) fn round_double(self, value: f64) -> (u128, bool) {
         const DOUBLE: Format = FloatKind::F64.format();
         let Format { precision, bias, .. } = self.format();

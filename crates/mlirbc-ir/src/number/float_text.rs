@@ -56,9 +56,15 @@ impl FloatKind {
 
     /// The pattern for a number, given the double nearest to it. Rounding twice can only differ from
     /// rounding once if the format is wider, or if the double lies halfway between two results.
-    #[inline]
+    #[inline(always)]
     fn round_through(self, double: f64) -> Option<u128> {
-        let (bits, tie) = self.round_double(double);
+        // Naming the common formats lets the compiler fold their constants in.
+        let (bits, tie) = match self {
+            Self::F32 => Self::F32.round_double(double),
+            Self::F16 => Self::F16.round_double(double),
+            Self::BF16 => Self::BF16.round_double(double),
+            _ => self.round_double(double),
+        };
         (!tie && self.width() <= 64).then_some(bits)
     }
 
