@@ -73,6 +73,13 @@ impl<K: Id, V: Clone + Default> IdMap<K, V> {
     }
 }
 
+impl<K, V: Default> FromIterator<V> for IdMap<K, V> {
+    /// The values of the ids from the first on.
+    fn from_iter<I: IntoIterator<Item = V>>(values: I) -> Self {
+        Self { values: values.into_iter().collect(), ..Self::default() }
+    }
+}
+
 impl<K: Id, V> Index<K> for IdMap<K, V> {
     type Output = V;
 

@@ -19,6 +19,8 @@ pub struct Switches {
     pub ascending_use_orders: bool,
     /// In bytecode version 5, segment sizes follow the other properties instead of being sorted among them.
     pub trailing_segment_attributes: bool,
+    /// The ops are known from another release, so only their structure is verified.
+    pub structure_only: bool,
     /// The producer's files can be read, but not written.
     pub read_only: bool,
     /// How the producer strings in its files start.
@@ -54,6 +56,7 @@ impl Switches {
             ("builtin.affine_codes", &mut self.builtin.affine_codes),
             ("ascending_use_orders", &mut self.ascending_use_orders),
             ("trailing_segment_attributes", &mut self.trailing_segment_attributes),
+            ("structure_only", &mut self.structure_only),
             ("read_only", &mut self.read_only),
         ];
         let (_, switch) = switches.into_iter().find(|(other, _)| *other == name)?;

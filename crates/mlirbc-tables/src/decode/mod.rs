@@ -136,6 +136,7 @@ impl Apply<'_> for DialectDef {
         let flag = match line.text {
             "open-ops" => &mut self.open_ops,
             "open-entities" => &mut self.open_entities,
+            "layouts-only" => &mut self.layouts_only,
             "bare-ops" => &mut self.bare_ops,
             _ => return Err(line.unknown("a dialect")),
         };

@@ -3,7 +3,9 @@
 use super::format::{Scope, SyntaxLines};
 use super::{Apply, Decoder, Edit, Faults, Result, attribute_class, edit_part, setting, unless_empty};
 use crate::line::Line;
-use crate::{Arity, AttrClass, DerivedType, OpDef, PartDef, Presence, PropertyDef, Slot, Storage, Traits, ValueDef};
+use crate::{
+    Arity, AttrClass, Constraint, DerivedType, OpDef, PartDef, Presence, PropertyDef, Slot, Storage, Traits, ValueDef,
+};
 
 /// An op whose lines are being read.
 pub(crate) struct OpDecoder<'a> {
@@ -51,6 +53,10 @@ impl<'a> Apply<'a> for OpDecoder<'a> {
             "default-dialect" => def.default_dialect = setting(line, edit)?,
             "infer" => def.hooks.infer = setting(line, edit)?,
             "finish" => def.hooks.finish = setting(line, edit)?,
+            "verify" => def.hooks.verify = setting(line, edit)?,
+            "verify-regions" => def.hooks.verify_regions = setting(line, edit)?,
+            "checks" => edit_names(&mut def.hooks.checks, line, edit)?,
+            "parents" => edit_names(&mut def.parents, line, edit)?,
             "names" => def.hooks.names = setting(line, edit)?,
             rule @ ("same-type" | "derive") if edit == Edit::Remove => {
                 self.type_rules.retain(|other| other.keyword() != rule);
@@ -81,6 +87,18 @@ impl Traits {
     }
 }
 
+/// Adds the names on a line to a list, or removes them. Removing with no name empties the list.
+fn edit_names(names: &mut Vec<String>, line: Line<'_>, edit: Edit) -> Result<()> {
+    if edit == Edit::Remove && line.rest().text.is_empty() {
+        names.clear();
+    }
+    line.rest().each_field(|name, value| {
+        names.retain(|other| other != name);
+        names.extend((edit != Edit::Remove).then(|| name.into()));
+        value.is_none()
+    })
+}
+
 fn edit_values(values: &mut Vec<ValueDef>, line: Line<'_>, edit: Edit) -> Result<()> {
     let Some((group, fields)) = edit_part(values, |group| &mut group.name, line, edit)? else { return Ok(()) };
     fields.each_field(|key, value| {
@@ -91,6 +109,10 @@ fn edit_values(values: &mut Vec<ValueDef>, line: Line<'_>, edit: Edit) -> Result
             ("nested", Some(sizes)) => group.arity = Arity::Nested(sizes.into()),
             ("fixed", Some(ty)) => group.fixed_type = unless_empty(ty),
             ("type", Some(name)) => group.dialect_type = unless_empty(name),
+            ("is", Some(text)) => {
+                group.constraint = Constraint::parse(text);
+                return group.constraint.is_some();
+            }
             ("name", Some(name)) => group.printed_name = unless_empty(name),
             _ => return false,
         }

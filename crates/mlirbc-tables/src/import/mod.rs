@@ -3,6 +3,7 @@
 //! A table gets names, layouts, grammar and numbers. C++ becomes MLIR text where it builds a
 //! constant, and the name of a hook where it parses, prints or computes. The rest is reported.
 
+mod constraint;
 mod cpp;
 mod entity;
 mod entry;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::constraint::constraint_of;
 use super::entity::cpp_type_of;
 use super::entry::{EntryText, field};
 use super::property::{expand_in_format, storage_field};
@@ -11,16 +12,30 @@ use super::{Importer, has_syntax};
 use crate::{OPERAND_SEGMENTS, RESULT_SEGMENTS, Traits};
 
 /// The C++ traits that a table keeps.
-const TRAITS: [(&str, Traits); 9] = [
+const TRAITS: [(&str, Traits); 10] = [
     ("IsTerminator", Traits::TERMINATOR),
     ("NoTerminator", Traits::NO_TERMINATOR),
     ("SingleBlock", Traits::SINGLE_BLOCK),
     ("IsIsolatedFromAbove", Traits::ISOLATED),
     ("HasOnlyGraphRegion", Traits::GRAPH_REGIONS),
+    // C++ decides the kind of these regions, so any order of definitions must pass.
+    ("RegionKindInterface::Trait", Traits::GRAPH_REGIONS),
     ("SymbolOpInterface::Trait", Traits::SYMBOL),
     ("SymbolTable", Traits::SYMBOL_TABLE),
     ("NoRegionArguments", Traits::NO_REGION_ARGUMENTS),
     ("SameOperandsAndResultType", Traits::COMPATIBLE_SHAPES),
+];
+
+/// The C++ traits that a hook of the verifier checks.
+const CHECKS: [(&str, &str); 8] = [
+    ("SameOperandsShape", "common.same_operand_shapes"),
+    ("SameOperandsAndResultShape", "common.same_shapes"),
+    ("SameOperandsElementType", "common.same_operand_elements"),
+    ("SameOperandsAndResultElementType", "common.same_elements"),
+    ("SameOperandsAndResultRank", "common.same_ranks"),
+    ("Elementwise", "common.elementwise"),
+    ("ResultsBroadcastableShape", "common.broadcastable"),
+    ("FunctionOpInterface::Trait", "common.function"),
 ];
 
 /// An op's traits in order, with lists flattened and the bases of interfaces added.
@@ -113,7 +128,9 @@ impl<'a> Importer<'a> {
                 let def = cpp_type_of(element).and_then(|class| self.classes.find(class, op));
                 let stripped = def.filter(|&def| arity.is_empty() && has_syntax(def)).and_then(Record::full_name);
                 let printed = value.name.filter(|_| names_results && keyword == "result").map(Into::into);
-                let fields = [("fixed", fixed), ("type", stripped), ("name", printed)];
+                let is =
+                    constraint_of(&self.classes, op, element).filter(|_| stripped.is_none()).map(|is| is.to_string());
+                let fields = [("fixed", fixed), ("type", stripped), ("is", is), ("name", printed)];
                 let fields = fields.into_iter().filter_map(|(key, text)| Some(field(key, &text?)));
                 entry.line(keyword, [name, arity].into_iter().chain(fields));
             }
@@ -137,6 +154,15 @@ impl<'a> Importer<'a> {
                 Some(name) => entry.line("implicit-terminator", [name]),
                 None => entry.unmapped("its implicit terminator", class),
             }
+        }
+        let checks: Vec<_> = CHECKS.iter().filter(|(class, _)| traits.has(class)).map(|(_, hook)| hook).collect();
+        if !checks.is_empty() {
+            entry.line("checks", checks);
+        }
+        let parents = traits.classes().find_map(|class| class.strip_prefix("HasParent<")?.strip_suffix(">::Impl"));
+        let name_of = |class: &str| self.classes.find(class.trim(), op).and_then(Record::full_name);
+        if let Some(names) = parents.and_then(|classes| classes.split(',').map(name_of).collect::<Option<Vec<_>>>()) {
+            entry.line("parents", names);
         }
         let mut code = ["extraClassDeclaration", "extraClassDefinition"].into_iter().filter_map(|field| op.text(field));
         let dialect =

@@ -1,11 +1,13 @@
 //! What a table says, once decoded. Attributes and types inside it are MLIR text.
 
+pub(crate) mod constraint;
 mod encoding;
 mod entity;
 mod enumeration;
 mod format;
 mod op;
 
+pub use constraint::Constraint;
 pub use encoding::{Encoding, Wire};
 pub use entity::{Alias, EntityDef, ParameterDef, ParameterKind};
 pub use enumeration::{BitEnum, EnumCase, EnumDef};
@@ -26,6 +28,8 @@ pub struct DialectDef {
     pub open_entities: bool,
     /// Whether its ops go without their prefix everywhere, as those of the old `std` dialect did.
     pub bare_ops: bool,
+    /// Whether the table gives only the layouts of its ops, so that they cannot be verified.
+    pub layouts_only: bool,
     /// The version that bytecode states for it, if it states one.
     pub version: Option<u64>,
 }

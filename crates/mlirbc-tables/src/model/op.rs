@@ -4,7 +4,7 @@ use std::fmt;
 
 use mlirbc_ir::{Attr, AttrKind, Context};
 
-use super::{Syntax, TypesOf};
+use super::{Constraint, Syntax, TypesOf};
 
 /// The property that says how many operands each operand group has.
 pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -28,6 +28,8 @@ pub struct OpDef {
     pub properties: Vec<PropertyDef>,
     /// Structural traits.
     pub traits: Traits,
+    /// The ops that may hold it, if not all may.
+    pub parents: Vec<String>,
     /// The op that ends its single-block regions, and that custom syntax may leave out.
     pub implicit_terminator: Option<String>,
     /// The dialect whose ops go without a prefix directly inside this op.
@@ -67,6 +69,8 @@ pub struct ValueDef {
     pub fixed_type: Option<String>,
     /// The full name of the dialect type that it always is. Formats then drop that prefix.
     pub dialect_type: Option<String>,
+    /// What its types must be.
+    pub constraint: Option<Constraint>,
     /// For a result, its name in printed text, such as `alloc` for `%alloc`.
     pub printed_name: Option<String>,
 }
@@ -207,6 +211,12 @@ pub struct OpHooks {
     pub finish: Option<String>,
     /// Names results and block arguments in printed text.
     pub names: Option<String>,
+    /// Verify the traits that are not structural, in this order.
+    pub checks: Vec<String>,
+    /// Verifies the op, before the ops inside it.
+    pub verify: Option<String>,
+    /// Verifies the op, after the ops inside it.
+    pub verify_regions: Option<String>,
 }
 
 bitflags::bitflags! {
@@ -244,6 +254,15 @@ impl OpDef {
     #[inline]
     pub fn has_segments(&self, name: &str) -> bool {
         self.properties.iter().rev().take(2).any(|property| property.name == name)
+    }
+
+    /// The name of an operand group, a result group or a property.
+    pub fn slot_name(&self, slot: Slot) -> &str {
+        match slot {
+            Slot::Operand(index) => &self.operands[index].name,
+            Slot::Result(index) => &self.results[index].name,
+            Slot::Property(index) => &self.properties[index].name,
+        }
     }
 
     /// The operand or result group that a directive names, unless it names them all.

@@ -1,0 +1,25 @@
+//! The hooks of the verifier.
+
+mod broadcast;
+mod control_flow;
+mod shapes;
+
+use mlirbc_verify::CheckSet;
+
+/// Every verifier hook that a table may name.
+pub static CHECKS: &[CheckSet] = &[CheckSet {
+    namespace: "common",
+    checks: &[
+        ("same_operand_shapes", shapes::same_operand_shapes),
+        ("same_shapes", shapes::same_shapes),
+        ("same_operand_elements", shapes::same_operand_elements),
+        ("same_elements", shapes::same_elements),
+        ("same_ranks", shapes::same_ranks),
+        ("elementwise", shapes::elementwise),
+        ("broadcastable", broadcast::broadcastable),
+        ("function", control_flow::function),
+        ("return", control_flow::function_return),
+        ("call", control_flow::call),
+        ("branch", control_flow::branch),
+    ],
+}];

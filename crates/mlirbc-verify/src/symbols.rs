@@ -1,0 +1,84 @@
+//! Symbols and their tables.
+
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
+use mlirbc_ir::{Attr, AttrKind, Op, OpRef, Str};
+use mlirbc_tables::{OpView, Traits};
+
+use crate::{Checker, Fault, Result, require};
+
+/// The symbols of each table that was looked into.
+pub(crate) type SymbolTables = HashMap<Op, HashMap<Str, Op>>;
+
+/// What a symbol reference leads to.
+#[derive(Clone, Copy, Debug)]
+pub enum Symbol<'a> {
+    /// The op that defines it.
+    Found(OpRef<'a>),
+    /// Nothing.
+    Missing,
+    /// It cannot be told, because an op of an unknown dialect may be a symbol table.
+    Unknown,
+}
+
+impl<'a> Checker<'a> {
+    fn symbol_name(&self, op: OpRef<'_>) -> Option<Str> {
+        let AttrKind::String(name) = op.ctx[op.get("sym_name")?] else { return None };
+        // MLIR does not look into the properties of an op that it does not know.
+        let is_attribute = || op.ctx.lookup(op.body.attributes(op.id), "sym_name").is_some();
+        (self.rules(op).is_some() || is_attribute() || self.grammar.profile.op(op.name()).is_some()).then_some(name)
+    }
+
+    pub(crate) fn check_symbol(&self, op: OpView<'_>) -> Result {
+        let Some(visibility) = op.get("sym_visibility") else { return Ok(()) };
+        let is_known = matches!(op.ctx.as_string(visibility), Some(b"public" | b"private" | b"nested"));
+        require!(op, is_known, "has the visibility {}, not public, private or nested", self.describe(visibility));
+        Ok(())
+    }
+
+    pub(crate) fn check_symbol_table(&self, table: OpView<'_>) -> Result {
+        let blocks = table.regions().iter().map(|&region| table.body.blocks(region).len());
+        require!(table, blocks.eq([1]), "is a symbol table, so it needs one region of one block");
+        let mut symbols = HashMap::new();
+        for (name, op) in table.children().filter_map(|op| Some((self.symbol_name(op)?, op))) {
+            match symbols.entry(name) {
+                Entry::Vacant(entry) => entry.insert(op.id),
+                Entry::Occupied(first) => {
+                    let fault = Fault::new(op, format_args!("redefines the symbol '{}'", op.ctx[name].escape_ascii()));
+                    return Err(fault.with_note(*first.get(), "first defined here"));
+                }
+            };
+        }
+        Ok(())
+    }
+
+    /// What a symbol reference in an op refers to.
+    pub fn symbol(&self, user: OpRef<'_>, reference: Attr) -> Symbol<'a> {
+        let ctx = &self.module.ctx;
+        let AttrKind::SymbolRef { root, nested } = ctx[reference] else { return Symbol::Missing };
+        let may_be_table = |op: &OpRef<'_>| self.rules(*op).is_none_or(|rules| rules.has(Traits::SYMBOL_TABLE));
+        let Some(mut found) =
+            std::iter::successors(self.module.op(user.id).parent(), |op| op.parent()).find(may_be_table)
+        else {
+            return Symbol::Unknown;
+        };
+        let inner = ctx[nested].iter().filter_map(|&part| match ctx[part] {
+            AttrKind::SymbolRef { root, .. } => Some(root),
+            _ => None,
+        });
+        for name in [root].into_iter().chain(inner) {
+            match (self.rules(found), self.symbol_in(found, name)) {
+                (Some(_), Some(op)) => found = op,
+                (Some(_), None) => return Symbol::Missing,
+                _ => return Symbol::Unknown,
+            }
+        }
+        Symbol::Found(found)
+    }
+
+    fn symbol_in(&self, table: OpRef<'a>, name: Str) -> Option<OpRef<'a>> {
+        let mut tables = self.symbol_tables.borrow_mut();
+        let symbols = || table.children().filter_map(|op| Some((self.symbol_name(op)?, op.id))).collect();
+        tables.entry(table.id).or_insert_with(symbols).get(&name).map(|&op| table.at(op))
+    }
+}
