@@ -65,6 +65,14 @@ impl Signature {
         self.results.iter().map(|&(ty, _)| ty).collect()
     }
 
+    /// Sets `function_type`, and the attributes of its arguments and results.
+    pub(crate) fn set_type(&self, p: &mut Parser<'_>, op: &mut OpState) {
+        let ty = p.ctx.function_type(&self.input_types(), &self.result_types());
+        let ty = p.ctx.type_attr(ty);
+        p.set(op, "function_type", ty);
+        self.set_attributes(p, op);
+    }
+
     /// Sets `arg_attrs` and `res_attrs`, each only if some dictionary in it is not empty.
     pub(crate) fn set_attributes(&self, p: &mut Parser<'_>, op: &mut OpState) {
         let of_arguments = self.arguments.iter().map(|argument| argument.attributes).collect();
@@ -114,10 +122,7 @@ pub(super) fn parse(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     parse_visibility(p, op);
     parse_name(p, op)?;
     let signature = Signature::parse(p, false)?;
-    let ty = p.ctx.function_type(&signature.input_types(), &signature.result_types());
-    let ty = p.ctx.type_attr(ty);
-    p.set(op, "function_type", ty);
-    signature.set_attributes(p, op);
+    signature.set_type(p, op);
     p.attr_dict_with_keyword(op)?;
     signature.parse_body(p, op)
 }

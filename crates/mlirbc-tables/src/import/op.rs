@@ -83,7 +83,7 @@ impl<'a> Importer<'a> {
                     entry.notes.push(format!("left out, since C++ encodes its property `{name}`"));
                     return None;
                 }
-                format = format.map(|format| expand_in_format(&format, name, record));
+                format = format.map(|format| expand_in_format(&format, name, record).unwrap_or(format));
             }
         }
         for (class, name) in

@@ -122,27 +122,15 @@ pub(super) fn storage_field(op: Record<'_>) -> &'static str {
     if in_dictionary { "stored=dictionary" } else { "" }
 }
 
-/// A format in which `$name` spells out the syntax that ODS gives this property in C++.
-pub(super) fn expand_in_format(format: &str, name: &str, property: Record<'_>) -> String {
-    let (before, after) = match property.chain("baseProperty").find_map(|base| base.text("mnemonic")) {
-        Some(mnemonic) => (format!("`{mnemonic}` `<` "), " `>`"),
-        None if property.text("storageType") == Some("std::optional<int64_t>") => {
-            ("custom<common.OptionalInteger>(".into(), ")")
-        }
-        None => return format.into(),
-    };
+/// A format in which a named enum property spells out the `name<...>` that C++ puts around it.
+pub(super) fn expand_in_format(format: &str, name: &str, property: Record<'_>) -> Option<String> {
+    let mnemonic = property.chain("baseProperty").find_map(|base| base.text("mnemonic"))?;
     let variable = format!("${name}");
-    let continues = |rest: &str| rest.starts_with(|next: char| next.is_alphanumeric() || next == '_');
-    let Some(start) =
-        format.match_indices(&variable).map(|(at, _)| at).find(|at| !continues(&format[at + variable.len()..]))
-    else {
-        return format.into();
-    };
-    let (head, tail) = (&format[..start], &format[start + variable.len()..]);
-    match tail.strip_prefix('^').filter(|_| after != ")") {
-        Some(tail) => format!("{head}{before}{variable}^{after}{tail}"),
-        None => format!("{head}{before}{variable}{after}{tail}"),
-    }
+    let mut splits = format.match_indices(&variable).map(|(at, _)| (&format[..at], &format[at + variable.len()..]));
+    let (head, tail) =
+        splits.find(|(_, tail)| !tail.starts_with(|next: char| next.is_alphanumeric() || next == '_'))?;
+    let (anchor, tail) = tail.split_at(usize::from(tail.starts_with('^')));
+    Some(format!("{head}`{mnemonic}` `<` {variable}{anchor} `>`{tail}"))
 }
 
 /// The attribute that an attribute's constant builder makes of a C++ default, as it is printed.

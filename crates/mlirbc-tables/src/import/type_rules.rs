@@ -80,7 +80,6 @@ fn transform_hook(def: &OpDef, target: &str, code: &str) -> Option<String> {
     Some(match getter.map(|(class, getter)| (unqualified(class), getter)) {
         _ if code == "$_self" || code.ends_with("cast<Type>($_self)") => return None,
         _ if I1_SAME_SHAPE.iter().any(|piece| code.ends_with(piece)) => "common.i1_same_shape".into(),
-        _ if code.ends_with("getElementTypeOrSelf($_self)") => "common.element_or_self".into(),
         Some((class, "ElementType")) if CONTAINERS.contains(&class) => "common.element".into(),
         Some(("FunctionType", "Inputs")) => "common.inputs".into(),
         Some(("FunctionType", "Results")) => "common.results".into(),

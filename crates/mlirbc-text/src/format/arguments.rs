@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mlirbc_ir::{Attr, Block, NamedAttr, Region, Type, Value};
-use mlirbc_tables::{Arity, Element, OpView, PartDef, TypesOf};
+use mlirbc_tables::{Arity, Element, OpView, PartDef, PropertyDef, TypesOf};
 
 use crate::{OpState, Operand, Parser, Types};
 
@@ -259,6 +259,12 @@ impl Arguments<'_> {
         if let element @ (Element::Successor(_) | Element::Successors) = self.get(position) {
             op.groups.successors.set(group_index(element), successors);
         }
+    }
+
+    /// The definition of a property argument.
+    pub fn property_def(self, op: &OpState, position: usize) -> Option<&PropertyDef> {
+        let Element::Property { index, .. } = *self.get(position) else { return None };
+        op.def()?.properties.get(index)
     }
 
     /// The operands that a `ref` argument was given before.

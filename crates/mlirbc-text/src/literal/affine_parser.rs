@@ -16,7 +16,7 @@ pub type OperandParser<'a, 'f> = &'f mut dyn FnMut(&mut Cursor<'a>, bool) -> Res
 pub fn parse_affine_map(cursor: &mut Cursor, ctx: &mut Context, switches: &Switches) -> Result<AffineMap> {
     let (names, dims, symbols) = parse_names(cursor)?;
     cursor.expect("->")?;
-    let mut parser = Parser { ctx, rules: switches.affine, leaves: Leaves::Names(names), depth: 0 };
+    let mut parser = Parser { ctx, rules: switches.affine, leaves: Leaves::Names(&names), depth: 0 };
     let mut results: SmallVec<[AffineExpr; 8]> = SmallVec::new();
     parse_list(cursor, "(", ")", |cursor| parser.sum(cursor).map(|result| results.push(result)))?;
     Ok(AffineMap { dims, symbols, results: ctx.list(&results) })
@@ -26,7 +26,7 @@ pub fn parse_affine_map(cursor: &mut Cursor, ctx: &mut Context, switches: &Switc
 pub fn parse_integer_set(cursor: &mut Cursor, ctx: &mut Context, switches: &Switches) -> Result<IntegerSet> {
     let (names, dims, symbols) = parse_names(cursor)?;
     cursor.expect(":")?;
-    let mut parser = Parser { ctx, rules: switches.affine, leaves: Leaves::Names(names), depth: 0 };
+    let mut parser = Parser { ctx, rules: switches.affine, leaves: Leaves::Names(&names), depth: 0 };
     let mut parsed = Vec::new();
     parse_list(cursor, "(", ")", |cursor| parser.constraint(cursor).map(|constraint| parsed.push(constraint)))?;
     if parsed.is_empty() {
@@ -46,6 +46,16 @@ pub fn parse_affine_expr_with<'a>(
     Parser { ctx, rules: switches.affine, leaves: Leaves::Operands(operand), depth: 0 }.sum(cursor)
 }
 
+/// An expression over dimensions and symbols that were declared with these names.
+pub fn parse_affine_expr<'a>(
+    cursor: &mut Cursor<'a>,
+    ctx: &mut Context,
+    switches: &Switches,
+    names: &AffineNames<'a>,
+) -> Result<AffineExpr> {
+    Parser { ctx, rules: switches.affine, leaves: Leaves::Names(names), depth: 0 }.sum(cursor)
+}
+
 /// `open (item (',' item)*)? close`
 fn parse_list<'a>(
     cursor: &mut Cursor<'a>,
@@ -62,11 +72,12 @@ fn parse_list<'a>(
     cursor.expect(close)
 }
 
-type Names<'a> = HashMap<&'a [u8], AffineExprKind>;
+/// The dimension or symbol that each name stands for.
+pub type AffineNames<'a> = HashMap<&'a [u8], AffineExprKind>;
 
 /// `'(' words ')' ('[' words ']')?`. Also gives the numbers of dimensions and of symbols.
-fn parse_names<'a>(cursor: &mut Cursor<'a>) -> Result<(Names<'a>, u32, u32)> {
-    let mut names = Names::new();
+fn parse_names<'a>(cursor: &mut Cursor<'a>) -> Result<(AffineNames<'a>, u32, u32)> {
+    let mut names = AffineNames::new();
     let mut declare = |cursor: &mut Cursor<'a>, open, close, kind: fn(u32) -> AffineExprKind| {
         let mut count = 0;
         parse_list(cursor, open, close, |cursor| {
@@ -87,7 +98,7 @@ fn parse_names<'a>(cursor: &mut Cursor<'a>) -> Result<(Names<'a>, u32, u32)> {
 
 /// What stands for the dimensions and symbols.
 enum Leaves<'a, 'f> {
-    Names(Names<'a>),
+    Names(&'f AffineNames<'a>),
     Operands(OperandParser<'a, 'f>),
 }
 

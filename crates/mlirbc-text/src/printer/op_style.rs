@@ -23,6 +23,8 @@ pub(crate) struct OpStyle {
     pub(crate) properties: Vec<PropertyStyle>,
     /// Whether the format has `prop-dict`, so that `attr-dict` shows no property.
     pub(super) has_prop_dict: bool,
+    /// Whether the syntax is a format without `attr-dict`, which has no place for attributes.
+    lacks_attr_dict: bool,
     /// Whether any result or argument may get a word for its name.
     pub(super) names_values: bool,
     pub(super) names_hook: Option<fn(OpView<'_>, &mut Namer)>,
@@ -79,6 +81,7 @@ impl OpStyle {
             steps: format::op_steps(&def, elements),
             properties: properties.collect(),
             has_prop_dict: elements.contains(&Element::PropDict),
+            lacks_attr_dict: !elements.is_empty() && !has_attr_dict(elements),
             names_values: names_hook.is_some() || def.results.iter().any(|group| group.printed_name.is_some()),
             names_hook,
             always_short: short_name
@@ -114,6 +117,7 @@ impl OpStyle {
         let is_required = |&index: &usize| self.def.properties[index].presence == Presence::Required;
         op.operands_fit()
             && op.results_fit()
+            && (!self.lacks_attr_dict || op.attributes().is_empty())
             && parts_fit(&self.def.regions, op.regions().len())
             && parts_fit(&self.def.successors, op.successors().len())
             && op.body.properties(op.id).is_none_or(|properties| op.ctx.as_dictionary(properties).is_some())
@@ -155,4 +159,10 @@ impl Printer<'_> {
         }
         default.get() == Some(value)
     }
+}
+
+fn has_attr_dict(format: &[Element]) -> bool {
+    let mut found = false;
+    format::walk(format, &mut |element| found |= matches!(element, Element::AttrDict { .. }));
+    found
 }

@@ -1,0 +1,155 @@
+//! `#sparse_tensor.encoding` and the slices in it.
+//!
+//! An encoding holds its map, each level's type as its canonical spelling, and the slices.
+
+use mlirbc_ir::{AffineExprKind, AffineMap, Attr, AttrKind, DYNAMIC, Str, Type};
+use mlirbc_text::{ParameterValues, Parser, Printed, Printer, Result, literal};
+
+/// The parameters that follow the map, the levels and the slices, in the order of printing.
+const OPTIONS: [&str; 4] = ["posWidth", "crdWidth", "explicitVal", "implicitVal"];
+const FORMATS: [&str; 6] = ["dense", "batch", "compressed", "singleton", "loose_compressed", "structured"];
+const PROPERTIES: [&str; 3] = ["nonunique", "nonordered", "soa"];
+
+/// `< { (map = map | option = attribute),* } >`
+pub(super) fn parse(p: &mut Parser<'_>, name: Str) -> Result<Attr> {
+    let mut values = [None; 3 + OPTIONS.len()];
+    p.expect("<")?;
+    p.expect("{")?;
+    while !p.at("}") {
+        let start = p.cursor;
+        let key = p.expect_word("'map' or an option")?;
+        p.expect("=")?;
+        if key == b"map" {
+            values[..3].copy_from_slice(&parse_map(p)?);
+        } else {
+            let position = OPTIONS.iter().position(|option| option.as_bytes() == key);
+            let position =
+                position.ok_or_else(|| start.expected(format_args!("'map' or one of {}", OPTIONS.join(", "))))?;
+            values[3 + position] = if position < 2 { parse_width(p)? } else { Some(p.attribute()?) };
+        }
+        if !p.eat(",") {
+            break;
+        }
+    }
+    if values[0].is_none() {
+        return Err(p.expected("'map'"));
+    }
+    p.expect("}")?;
+    p.expect(">")?;
+    let parameters = p.ctx.list(&values);
+    Ok(p.ctx.attr(AttrKind::Dialect { name, parameters, ty: None }))
+}
+
+/// An integer, of which 0 is the default.
+fn parse_width(p: &mut Parser<'_>) -> Result<Option<Attr>> {
+    let start = p.cursor;
+    let attr = p.attribute()?;
+    let width = p.ctx.as_integer(attr).ok_or_else(|| start.expected("a number of bits"))?;
+    Ok((width != 0).then(|| p.ctx.integer(Type::I64, width)))
+}
+
+/// `([ symbols ])? ( (dim (: slice)?),+ ) -> ( (expression : level-type),+ )`
+fn parse_map(p: &mut Parser<'_>) -> Result<[Option<Attr>; 3]> {
+    let symbols = if p.at("[") { p.list_of("[", "]", |p| p.expect_word("a symbol"))?.into_vec() } else { Vec::new() };
+    let mut slices = Vec::new();
+    let dims = p.list_of("(", ")", |p| {
+        let dim = p.expect_word("a dimension")?;
+        slices.push(if p.eat(":") { Some(p.attribute()?) } else { None });
+        Ok(dim)
+    })?;
+    let named_dims = dims.iter().zip(0..).map(|(&name, position)| (name, AffineExprKind::Dim(position)));
+    let named_symbols = symbols.iter().zip(0..).map(|(&name, position)| (name, AffineExprKind::Symbol(position)));
+    let names = literal::AffineNames::from_iter(named_dims.chain(named_symbols));
+    p.expect("->")?;
+    let mut levels = Vec::new();
+    let results = p.list_of("(", ")", |p| {
+        let switches = p.switches();
+        let result = literal::parse_affine_expr(&mut p.cursor, p.ctx, switches, &names)?;
+        p.expect(":")?;
+        let level = parse_level_type(p)?;
+        levels.push(p.ctx.string(level));
+        Ok(result)
+    })?;
+    let map = AffineMap { dims: dims.len() as u32, symbols: symbols.len() as u32, results: p.ctx.list(&results) };
+    let slices = slices.iter().any(Option::is_some).then(|| {
+        // A dimension without a slice is whole: from 0, of any size, in steps of 1.
+        let whole = [0, DYNAMIC, 1].map(|bound| Some(p.ctx.integer(Type::I64, bound)));
+        let whole = p.ctx.dialect_attr("sparse_tensor.slice", &whole);
+        let slices: Vec<Attr> = slices.iter().map(|slice| slice.unwrap_or(whole)).collect();
+        p.ctx.array(&slices)
+    });
+    Ok([Some(p.ctx.attr(AttrKind::AffineMap(map))), Some(p.ctx.array(&levels)), slices])
+}
+
+/// `format ([ n , m ])? (( property,* ))?`
+fn parse_level_type(p: &mut Parser<'_>) -> Result<String> {
+    let one_of = |p: &mut Parser<'_>, words: &[&'static str]| {
+        let found = words.iter().copied().find(|word| p.eat(word));
+        found.ok_or_else(|| p.expected(format_args!("one of {}", words.join(", "))))
+    };
+    let mut level = String::from(one_of(p, &FORMATS)?);
+    if level == "structured" {
+        let n = p.between("[", ",", |p| p.expect_u64())?;
+        let m = p.expect_u64()?;
+        p.expect("]")?;
+        level += &format!("[{n}, {m}]");
+    }
+    if p.at("(") {
+        let given = p.list_of("(", ")", |p| one_of(p, &PROPERTIES))?;
+        let properties: Vec<&str> = PROPERTIES.into_iter().filter(|property| given.contains(property)).collect();
+        if !properties.is_empty() {
+            level += &format!("({})", properties.join(", "));
+        }
+    }
+    Ok(level)
+}
+
+pub(super) fn print(p: &mut Printer<'_>, attr: Attr) -> Printed {
+    let ctx = p.ctx;
+    let &[map, levels, slices, ref options @ ..] = ctx.attr_parameters(attr, "sparse_tensor.encoding")? else {
+        return None;
+    };
+    let (map, levels) = (ctx.as_affine_map(map?)?, ctx.as_array(levels?)?);
+    let slices = slices.and_then(|slices| ctx.as_array(slices)).unwrap_or_default();
+    let variable = |out: &mut mlirbc_text::Output<'_>, position: u32, is_symbol| {
+        out.text(if is_symbol { "s" } else { "d" });
+        out.integer(position);
+    };
+    p.text("<{ map = ");
+    if map.symbols > 0 {
+        p.between("[", "]", |p| p.comma_separated(0..map.symbols, |p, position| variable(p, position, true)));
+    }
+    p.between("(", ") -> (", |p| {
+        p.comma_separated(0..map.dims, |p, position| {
+            variable(p, position, false);
+            if let Some(&slice) = slices.get(position as usize) {
+                p.between(" : ", "", |p| p.attribute(slice));
+            }
+        });
+    });
+    p.try_comma_separated(ctx[map.results].iter().zip(levels), |p, (&result, &level)| {
+        literal::print_affine_expr_with(p, ctx, result, &mut { variable });
+        ctx.as_string(level).map(|level| p.between(" : ", "", |p| p.text(level)))
+    })?;
+    p.text(")");
+    for (position, (name, value)) in OPTIONS.into_iter().zip(options).enumerate() {
+        if let &Some(value) = value {
+            p.between(", ", " = ", |p| p.text(name));
+            if position < 2 { p.attribute_without_type(value) } else { p.attribute(value) }
+        }
+    }
+    p.text(" }>");
+    Some(())
+}
+
+/// `integer | ?`
+pub(super) fn parse_bound(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
+    let bound = p.integer_or_dynamic()?;
+    values[0] = Some(p.ctx.integer(Type::I64, bound));
+    Ok(())
+}
+
+pub(super) fn print_bound(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
+    p.integer_or_dynamic(p.ctx.as_integer(values[0]?)?);
+    Some(())
+}
