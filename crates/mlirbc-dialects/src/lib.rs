@@ -10,6 +10,7 @@ mod common;
 mod cpu_vectors;
 mod emitc;
 mod irdl;
+mod linalg;
 mod omp;
 mod pdl;
 mod pdl_interp;
@@ -34,6 +35,7 @@ pub static HOOKS: &[HookSet] = &[
     amdgpu::HOOKS,
     asynchronous::HOOKS,
     common::HOOKS,
+    linalg::HOOKS,
     cpu_vectors::ARM_SME_HOOKS,
     cpu_vectors::ARM_SVE_HOOKS,
     cpu_vectors::X86_HOOKS,

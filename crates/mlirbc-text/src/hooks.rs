@@ -1,7 +1,7 @@
 //! Rust code that tables name, for the syntax that a declarative format cannot express.
 
 use mlirbc_ir::{Attr, Body, Context, Entity, Op, Str, Type};
-use mlirbc_tables::OpView;
+use mlirbc_tables::{OpView, Profile};
 
 use crate::{Arguments, Namer, OpState, Parser, Printer, Result, Types};
 
@@ -22,7 +22,7 @@ pub struct HookSet {
 pub type ParameterValues = [Option<Attr>; 8];
 
 /// Changes an op once it is read.
-pub type FinishHook = fn(&mut Context, &mut Body, Op);
+pub type FinishHook = fn(&mut Context, &mut Body, Op, &Profile);
 
 /// Gives the types that follow from one type, or `None` if that is of the wrong kind.
 pub type TransformHook = fn(&mut Context, Type) -> Option<Types>;

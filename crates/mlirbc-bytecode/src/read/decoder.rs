@@ -20,7 +20,7 @@ use crate::native::{self, Codec, NativeSource};
 pub struct Decoder<'a> {
     input: &'a Bytes,
     pub(super) tables: &'a Tables<'a>,
-    grammar: &'a Grammar,
+    pub(super) grammar: &'a Grammar,
     pub(super) ctx: Context,
     pub(super) parser: EntryParser,
     /// For text that the dialect's table does not accept, and that is then kept as it is.

@@ -33,7 +33,7 @@ impl Decoder<'_> {
         let root = builder.root.ok_or_else(|| builder.error("the file holds no op"))?;
         builder.apply_use_orders(root)?;
         for (op, finish) in builder.unfinished {
-            finish(&mut self.ctx, &mut builder.body, op);
+            finish(&mut self.ctx, &mut builder.body, op, &self.grammar.profile);
         }
         let gaps = self.take_gaps();
         Ok((Module { ctx: self.ctx, body: builder.body, root, external_resources: self.external_resources }, gaps))

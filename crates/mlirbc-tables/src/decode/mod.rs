@@ -7,6 +7,7 @@ mod encoding;
 mod entity;
 mod enumeration;
 mod format;
+mod hook_data;
 mod op;
 
 use crate::line::Line;
@@ -129,6 +130,9 @@ impl Decoder for DialectDef {
 
 impl Apply<'_> for DialectDef {
     fn apply(&mut self, line: Line<'_>, edit: Edit) -> Result<()> {
+        if line.keyword() == "with" {
+            return self.data.apply(line, edit);
+        }
         if line.keyword() == "version" {
             self.version = (edit != Edit::Remove).then(|| line.rest().number()).transpose()?;
             return Ok(());

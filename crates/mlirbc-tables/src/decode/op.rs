@@ -57,6 +57,7 @@ impl<'a> Apply<'a> for OpDecoder<'a> {
             "verify-regions" => def.hooks.verify_regions = setting(line, edit)?,
             "checks" => edit_names(&mut def.hooks.checks, line, edit)?,
             "parents" => edit_names(&mut def.parents, line, edit)?,
+            "with" => def.data.apply(line, edit)?,
             "names" => def.hooks.names = setting(line, edit)?,
             rule @ ("same-type" | "derive") if edit == Edit::Remove => {
                 self.type_rules.retain(|other| other.keyword() != rule);

@@ -5,6 +5,7 @@ mod encoding;
 mod entity;
 mod enumeration;
 mod format;
+mod hook_data;
 mod op;
 
 pub use constraint::Constraint;
@@ -12,6 +13,7 @@ pub use encoding::{Encoding, Wire};
 pub use entity::{Alias, EntityDef, ParameterDef, ParameterKind};
 pub use enumeration::{BitEnum, EnumCase, EnumDef};
 pub use format::{Element, OilistClause, Syntax, TypesOf, Whitespace};
+pub use hook_data::{HookData, Term};
 pub use op::{
     Arity, AttrClass, DerivedType, OPERAND_SEGMENTS, OpDef, OpHooks, PartDef, Presence, PropertyDef, RESULT_SEGMENTS,
     Slot, Storage, Traits, ValueDef,
@@ -32,4 +34,6 @@ pub struct DialectDef {
     pub layouts_only: bool,
     /// The version that bytecode states for it, if it states one.
     pub version: Option<u64>,
+    /// Facts for the hooks of all its ops.
+    pub data: HookData,
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use mlirbc_ir::{Attr, AttrKind, Context};
 
-use super::{Constraint, Syntax, TypesOf};
+use super::{Constraint, HookData, Syntax, TypesOf};
 
 /// The property that says how many operands each operand group has.
 pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -42,6 +42,8 @@ pub struct OpDef {
     pub derived_types: Vec<DerivedType>,
     /// Names of Rust hooks.
     pub hooks: OpHooks,
+    /// Facts for those hooks, and for that of its syntax.
+    pub data: HookData,
 }
 
 /// How many values, regions or successors a group has.

@@ -13,6 +13,14 @@ pub struct Location(Source);
 enum Source {
     Known(Attr),
     Alias { slot: u32, offset: usize },
+    SameAs(Value),
+}
+
+impl Location {
+    /// The location of a value, whose alias may not be defined yet.
+    pub fn of(value: Value) -> Self {
+        Self(Source::SameAs(value))
+    }
 }
 
 impl From<Attr> for Location {
@@ -31,8 +39,7 @@ pub(super) enum Owner {
 /// A location that waits for the end of the file.
 pub(super) struct LateLocation {
     owner: Owner,
-    slot: u32,
-    offset: usize,
+    source: Source,
 }
 
 impl Parser<'_> {
@@ -64,15 +71,20 @@ impl Parser<'_> {
         match (location.0, owner) {
             (Source::Known(location), Owner::Op(op)) => self.body.set_location(op, location),
             (Source::Known(location), Owner::Argument(value)) => self.body.set_argument_location(value, location),
-            (Source::Alias { slot, offset }, _) => self.late_locations.push(LateLocation { owner, slot, offset }),
+            (source, _) => self.late_locations.push(LateLocation { owner, source }),
         }
     }
 
     pub(super) fn resolve_late_locations(&mut self) -> Result<()> {
-        for LateLocation { owner, slot, offset } in std::mem::take(&mut self.late_locations) {
-            let attr =
-                self.aliases.attribute(slot).ok_or_else(|| ParseError::new(offset, "undefined location alias"))?;
-            let location = self.require_location(attr, offset)?;
+        for LateLocation { owner, source } in std::mem::take(&mut self.late_locations) {
+            let location = match source {
+                Source::Known(location) => location,
+                Source::SameAs(value) => self.body.value_location(value),
+                Source::Alias { slot, offset } => {
+                    let undefined = || ParseError::new(offset, "undefined location alias");
+                    self.require_location(self.aliases.attribute(slot).ok_or_else(undefined)?, offset)?
+                }
+            };
             self.locate(owner, location.into());
         }
         Ok(())

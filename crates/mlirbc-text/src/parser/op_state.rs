@@ -1,6 +1,7 @@
 //! The parts of an op, gathered while it is parsed.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlirbc_ir::{Attr, Block, NamedAttr, NewOp, Op, OpName, Region, Type, Value};
 use mlirbc_tables::{OPERAND_SEGMENTS, OpDef};
@@ -39,6 +40,11 @@ impl OpState {
     /// The op's definition, which every op with a custom syntax has.
     pub fn def(&self) -> Option<&OpDef> {
         self.bound.as_ref().map(|bound| &*bound.def)
+    }
+
+    /// The op's definition, to hold while the state changes.
+    pub fn shared_def(&self) -> Option<Arc<OpDef>> {
+        self.bound.as_ref().map(|bound| bound.def.clone())
     }
 
     /// An error at the op's name.
@@ -101,7 +107,7 @@ impl Parser<'_> {
         self.op_offsets[id] = op.position.offset;
         self.note_early_uses(id);
         if let Some(finish) = op.bound.as_ref().and_then(|bound| bound.finish) {
-            finish(self.ctx, &mut self.body, id);
+            finish(self.ctx, &mut self.body, id, &self.grammar.profile);
         }
         self.spare_states.push(op);
         id
