@@ -3,6 +3,7 @@
 //! The tables are in `tables/`. A dialect whose syntax needs more than its table has a module here,
 //! with a `HOOKS` list. What several dialects need is in `common`.
 
+mod acc;
 mod amdgpu;
 mod asynchronous;
 mod checks;
@@ -11,6 +12,7 @@ mod cpu_vectors;
 mod emitc;
 mod irdl;
 mod linalg;
+mod nvvm;
 mod omp;
 mod pdl;
 mod pdl_interp;
@@ -32,15 +34,17 @@ pub use profiles::{default_profile, profile, profile_names};
 /// Every hook that a table may name.
 #[rustfmt::skip]
 pub static HOOKS: &[HookSet] = &[
+    acc::HOOKS,
     amdgpu::HOOKS,
     asynchronous::HOOKS,
     common::HOOKS,
-    linalg::HOOKS,
     cpu_vectors::ARM_SME_HOOKS,
     cpu_vectors::ARM_SVE_HOOKS,
     cpu_vectors::X86_HOOKS,
     emitc::HOOKS,
     irdl::HOOKS,
+    linalg::HOOKS,
+    nvvm::HOOKS,
     omp::HOOKS,
     pdl::HOOKS,
     pdl_interp::HOOKS,
