@@ -16,6 +16,8 @@ pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 pub enum Failure {
     /// Something is wrong with a file.
     File { name: String, error: Error },
+    /// Another program failed on a file, and `said` these lines.
+    Command { name: String, cause: String, said: Vec<String> },
     /// Writing failed. [`crate::output`] adds the name of the file.
     Write(io::Error),
     /// Something is wrong that belongs to no file.
@@ -54,6 +56,17 @@ impl From<io::Error> for Failure {
     }
 }
 
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Table(table) => {
+                Self::in_file(format!("{}:{}", table.file, table.line), Error::Refused(table.message))
+            }
+            error => Self::Message(error.to_string()),
+        }
+    }
+}
+
 /// Reports each failure, and fails if there was one.
 pub fn report_all(results: impl IntoIterator<Item = Result>) -> Result {
     let failures = results.into_iter().filter_map(Result::err).inspect(Failure::report).count();
@@ -74,6 +87,10 @@ impl Display for Rendered<'_> {
                 diagnostic.notes.iter().try_for_each(|it| self.remark(f, name, it.place.as_ref(), note, &it.message))
             }
             Failure::File { name, error: cause } => self.remark(f, name, None, error, cause),
+            Failure::Command { name, cause, said } => {
+                self.remark(f, name, None, error, cause)?;
+                said.iter().try_for_each(|line| writeln!(f, "  | {}", Escaped(line.as_bytes())))
+            }
             Failure::Write(cause) => self.remark(f, "mlirbc", None, error, cause),
             Failure::Message(cause) | Failure::Usage(cause) => self.remark(f, "mlirbc", None, error, cause),
             Failure::Reported => Ok(()),

@@ -37,8 +37,30 @@ impl Input {
     pub fn blame(&self, error: impl Into<Error>) -> Failure {
         match error.into() {
             Error::Io(error) => Failure::Write(error),
+            error @ Error::Table(_) => error.into(),
             error => Failure::in_file(self.name(), error),
         }
+    }
+}
+
+// Where in a file its module is.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Offset {
+    /// Read the bytecode that starts at this byte of a larger file
+    #[arg(long, value_name = "N")]
+    offset: Option<usize>,
+}
+
+impl Offset {
+    /// Opens `path`, and narrows it to the module if there is an offset.
+    pub fn open(&self, path: &Path) -> Result<Input> {
+        let mut input = Input::open(path)?;
+        if let Some(offset) = self.offset {
+            let extent = mlirbc::module_at(&input.bytes, offset).map_err(|error| input.blame(error))?;
+            input.bytes = input.bytes.slice(extent);
+        }
+        Ok(input)
     }
 }
 
@@ -47,7 +69,8 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn display_name(path: &Path) -> String {
+/// The name of the input at `path` in messages and locations.
+pub fn display_name(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 

@@ -2,12 +2,15 @@
 
 mod commands;
 mod failure;
+mod findings;
 mod input;
+mod options;
 mod output;
 mod progress;
 mod terminal;
 mod write_behind;
 
+use std::env;
 use std::process::ExitCode;
 
 use clap::{ColorChoice, Parser};
@@ -36,13 +39,22 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    terminal::choose_color(cli.color);
-    match cli.command.run() {
+    match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             failure.report();
             failure.exit_code()
         }
     }
+}
+
+fn run() -> failure::Result {
+    let mut words: Vec<_> = env::args_os().collect();
+    if words.get(1).is_some_and(|command| command == "opt") {
+        let flags = commands::opt::respell(words.split_off(2))?;
+        words.extend(flags);
+    }
+    let cli = Cli::parse_from(words);
+    terminal::choose_color(cli.color);
+    cli.command.run()
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use mlirbc_tables::TableError;
 use mlirbc_text::ParseError;
 
 use crate::Diagnostic;
@@ -17,6 +18,17 @@ pub enum Error {
     Text(Box<Diagnostic>),
     /// Bytecode is damaged, or does not fit the profile.
     Bytecode(mlirbc_container::Error),
+    /// The input is not MLIR, but what this says.
+    OtherFormat(&'static str),
+    /// The input is not MLIR, but holds a module. See [`module_at`](crate::module_at).
+    Wrapped {
+        /// Where the first module starts.
+        offset: usize,
+    },
+    /// A dialect table is faulty.
+    Table(TableError),
+    /// No profile has this name.
+    UnknownProfile(String),
     /// The input is well formed, but the request cannot be met without losing or inventing something.
     Refused(String),
     /// Output could not be written.
@@ -42,6 +54,12 @@ impl From<mlirbc_container::Error> for Error {
     }
 }
 
+impl From<TableError> for Error {
+    fn from(error: TableError) -> Self {
+        Self::Table(error)
+    }
+}
+
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
@@ -53,6 +71,16 @@ impl fmt::Display for Error {
         match self {
             Self::Text(diagnostic) => diagnostic.fmt(f),
             Self::Bytecode(error) => error.fmt(f),
+            Self::OtherFormat(what) => write!(f, "the file is {what}"),
+            Self::Wrapped { offset } => write!(
+                f,
+                "the file is not MLIR, but holds bytecode at offset {offset}; read that with `--offset {offset}`"
+            ),
+            Self::Table(error) => error.fmt(f),
+            Self::UnknownProfile(name) => {
+                let known: Vec<_> = crate::profile_names().collect();
+                write!(f, "there is no profile {name:?}; there are {}", known.join(", "))
+            }
             Self::Refused(reason) => f.write_str(reason),
             Self::Io(error) => error.fmt(f),
         }

@@ -1,9 +1,26 @@
 //! Load, save, build, walk, verify and compare MLIR, without LLVM.
 
 mod diagnostic;
+mod dialects;
+pub mod diff;
+mod document;
 mod error;
+mod foreign;
+pub mod golden;
+mod load;
+mod save;
 
 pub use bytes::Bytes;
 pub use diagnostic::{Diagnostic, Note, Place};
+pub use dialects::{DEFAULT_PROFILE, Dialects};
+pub use document::Document;
 pub use error::{Error, Result};
-pub use mlirbc_container::Escaped;
+pub use foreign::{module_at, require_bytecode};
+pub use load::{LoadOptions, SPLIT_MARKER, split};
+pub use mlirbc_container as container;
+pub use mlirbc_container::{Escaped, Version, is_bytecode};
+pub use mlirbc_dialects::profile_names;
+pub use mlirbc_ir as ir;
+pub use mlirbc_tables::Layer as Table;
+pub use mlirbc_text::PrintOptions;
+pub use save::{Bytecode, Converted, SaveOptions, convert};

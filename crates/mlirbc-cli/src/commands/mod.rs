@@ -1,7 +1,12 @@
 //! The commands. Each module has an `Args` with a `run` method.
 
+mod check;
 mod completions;
+mod convert;
 mod dialects;
+mod diff;
+pub mod opt;
+mod print;
 
 use clap::Subcommand;
 
@@ -13,6 +18,16 @@ use crate::failure::Result;
 pub enum Command {
     /// List the known dialects, or import one from ODS
     Dialects(dialects::Args),
+    /// Write bytecode
+    Convert(convert::Args),
+    /// Write text
+    Print(print::Args),
+    /// Explain how two files differ
+    Diff(diff::Args),
+    /// Compare each X.mlir with its golden file X.mlirbc
+    Check(check::Args),
+    /// Read and write IR with the flags of mlir-opt
+    Opt(opt::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -21,6 +36,11 @@ impl Command {
     pub fn run(self) -> Result {
         match self {
             Self::Dialects(args) => args.run(),
+            Self::Convert(args) => args.run(),
+            Self::Print(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Opt(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

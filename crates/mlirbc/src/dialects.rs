@@ -1,0 +1,85 @@
+//! Which dialects are known, under each profile.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use mlirbc_tables::Layer;
+use mlirbc_text::Grammar;
+
+use crate::{Error, Result};
+
+/// The profile of text, and of bytecode that says nothing else.
+pub const DEFAULT_PROFILE: &str = "mlir-22";
+/// The producer string that is written unless another is asked for. It never holds this tool's version.
+const FIXED_PRODUCER: &str = "fixed";
+
+/// The dialect tables in use. The default is those that ship with mlirbc. Clones share what has been decoded.
+///
+/// ```
+/// use mlirbc::{Dialects, Table};
+///
+/// let toy = Table::parse("toy.table", "mlirbc-table 1\ndialect toy\nop toy.print\n  operand input\n")?;
+/// let profile = Dialects::builtin_and(vec![toy]).grammar("mlir-22")?.profile;
+/// assert!(profile.op(b"toy.print").is_some() && profile.op(b"arith.addi").is_none());
+/// # Ok::<(), mlirbc::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Dialects(Arc<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    builtin_only: bool,
+    tables: Vec<Layer>,
+    grammars: Mutex<Vec<Grammar>>,
+}
+
+impl Dialects {
+    /// The shipped dialects, with `tables` ahead of them.
+    pub fn shipped_and(tables: Vec<Layer>) -> Self {
+        Self(Arc::new(Inner { tables, ..Inner::default() }))
+    }
+
+    /// The builtin dialect and `tables`, and no others.
+    pub fn builtin_and(tables: Vec<Layer>) -> Self {
+        Self(Arc::new(Inner { builtin_only: true, tables, ..Inner::default() }))
+    }
+
+    /// The tables and hooks of a profile, which the lower crates work with.
+    pub fn grammar(&self, profile: &str) -> Result<Grammar> {
+        let mut grammars = self.0.grammars.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(grammar) = grammars.iter().find(|grammar| grammar.profile.name() == profile) {
+            return Ok(grammar.clone());
+        }
+        let mut profile = mlirbc_dialects::profile(profile).ok_or_else(|| Error::UnknownProfile(profile.to_owned()))?;
+        if self.0.builtin_only {
+            profile = profile.builtin_only();
+        }
+        if !self.0.tables.is_empty() {
+            profile = profile.with_tables(self.0.tables.iter().cloned())?;
+        }
+        let grammar = Grammar { profile, hooks: mlirbc_dialects::HOOKS };
+        grammars.push(grammar.clone());
+        Ok(grammar)
+    }
+}
+
+impl fmt::Debug for Dialects {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tables: Vec<_> = self.0.tables.iter().map(Layer::name).collect();
+        f.debug_struct("Dialects").field("builtin_only", &self.0.builtin_only).field("tables", &tables).finish()
+    }
+}
+
+/// The producer string from which a reader can tell `profile`.
+pub(crate) fn default_producer(profile: &str) -> String {
+    if profile == DEFAULT_PROFILE { FIXED_PRODUCER.to_owned() } else { format!("{FIXED_PRODUCER} {profile}") }
+}
+
+/// The profile that a producer string names: `fixed mlir-19` and `MLIR19.1.7` both name `mlir-19`.
+pub(crate) fn profile_named_by(producer: &[u8]) -> Option<&'static str> {
+    let producer = str::from_utf8(producer).ok()?;
+    let release = producer.strip_prefix("MLIR").and_then(|version| version.split('.').next());
+    mlirbc_dialects::profile_names().find(|&profile| {
+        producer == default_producer(profile) || release.is_some() && release == profile.strip_prefix("mlir-")
+    })
+}

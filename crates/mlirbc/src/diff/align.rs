@@ -1,0 +1,92 @@
+//! Lining up two sequences.
+
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, Interner};
+
+use super::view::{Pair, zip};
+
+/// Positions in two sequences. One is absent where an item has no counterpart.
+pub type Row = Pair<Option<usize>>;
+
+/// Lines up two sequences by keys of several `levels`: by those of level 0 first, then what lies between those
+/// matches by the keys of level 1, and so on. `key` gets the level and a row with one position.
+pub fn align(lengths: Pair<usize>, levels: usize, key: &dyn Fn(usize, Row) -> u64) -> Vec<Row> {
+    let mut aligner = Aligner { levels, key, rows: Vec::with_capacity(lengths.new) };
+    aligner.align(lengths.map(|length| 0..length), 0);
+    aligner.rows
+}
+
+struct Aligner<'a> {
+    levels: usize,
+    key: &'a dyn Fn(usize, Row) -> u64,
+    rows: Vec<Row>,
+}
+
+fn only_old(position: usize) -> Row {
+    Pair { old: Some(position), new: None }
+}
+
+fn only_new(position: usize) -> Row {
+    Pair { old: None, new: Some(position) }
+}
+
+impl Aligner<'_> {
+    fn align(&mut self, Pair { old, new }: Pair<Range<usize>>, level: usize) {
+        if level == self.levels || old.is_empty() || new.is_empty() {
+            return self.rows.extend(old.map(only_old).chain(new.map(only_new)));
+        }
+        let key = |row| (self.key)(level, row);
+        let old_keys = old.clone().map(only_old).map(key);
+        let new_keys = new.clone().map(only_new).map(key);
+        if old_keys.clone().eq(new_keys.clone()) {
+            return self.pair_off(Pair { old, new });
+        }
+
+        let mut interner = Interner::new(old.len());
+        let old_tokens: Vec<_> = old_keys.map(|key| interner.intern(key)).collect();
+        let new_tokens: Vec<_> = new_keys.map(|key| interner.intern(key)).collect();
+        let mut diff = Diff::default();
+        diff.compute_with(Algorithm::Myers, &old_tokens, &new_tokens, interner.num_tokens());
+
+        let start = Pair { old: old.start, new: new.start };
+        let mut done = start;
+        for hunk in diff.hunks() {
+            let gap = start.with(Pair { old: hunk.before, new: hunk.after }, |start, range| {
+                start + range.start as usize..start + range.end as usize
+            });
+            self.pair_off(done.with(gap.as_ref(), |done, gap| done..gap.start));
+            done = gap.as_ref().map(|gap| gap.end);
+            self.align(gap, level + 1);
+        }
+        self.pair_off(Pair { old: done.old..old.end, new: done.new..new.end });
+    }
+
+    fn pair_off(&mut self, ranges: Pair<Range<usize>>) {
+        self.rows.extend(zip(ranges).map(|positions| positions.map(Some)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Aligns letters exactly, and then regardless of case.
+    fn aligned(old: &str, new: &str) -> String {
+        let words = Pair { old: old.as_bytes(), new: new.as_bytes() };
+        let letters = |row: Row| words.with(row, |word, position| position.map(|position| word[position]));
+        let key = |level, row| {
+            let letter = letters(row).old.or(letters(row).new).unwrap();
+            u64::from(if level == 0 { letter } else { letter.to_ascii_lowercase() })
+        };
+        let show = |row| letters(row).map(|letter| char::from(letter.unwrap_or(b'-')));
+        let rows = align(words.map(<[u8]>::len), 2, &key).into_iter().map(show);
+        rows.map(|row| format!("{}{}", row.old, row.new)).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn gaps_are_matched_by_the_next_level() {
+        assert_eq!(aligned("abcd", "axBd"), "aa -x bB c- dd");
+        assert_eq!(aligned("", "a"), "-a");
+    }
+}

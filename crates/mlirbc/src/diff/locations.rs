@@ -1,0 +1,54 @@
+//! Differences in locations, which come by the thousand and are told once for each reason.
+
+use mlirbc_ir::{Attr, AttrKind, Op, Values};
+
+use super::attributes::contrast_entities;
+use super::matching::Matching;
+use super::view::{Pair, View, Views, contrast, zip};
+use super::{Cause, Finding, Findings, Site};
+
+pub fn compare(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_>) {
+    let program_changed = findings.program_changed();
+    let mut compare = |part, ops: Pair<Op>, locations: Pair<Attr>| {
+        if !views.with(locations, |view, location| view.prints.entity(location)).differs() {
+            return;
+        }
+        if let Some(places) = views.with(locations, file_and_position).both() {
+            let files = places.map(|(file, _)| file);
+            if files.differs() {
+                findings.add_recurring(Cause::Locations, files, || {
+                    Finding::new(Cause::Locations, "the file name in locations changed").values(contrast(files))
+                });
+            }
+            // New or longer lines push along everything after them.
+            if program_changed || !places.map(|(_, position)| position).differs() {
+                return;
+            }
+        }
+        findings.add_recurring(Cause::Locations, (), || {
+            let mut values = views.with(locations, View::describe_location);
+            if !values.differs() {
+                values = contrast_entities(views, locations.map(Into::into));
+            }
+            Finding::new(Cause::Locations, format!("the location of {part}{} changed", views.new.label(ops.new)))
+                .at(Site { location: None, ..views.new.site(ops.new) })
+                .values(values)
+        });
+    };
+    for entry in &matching.matches {
+        if let Some(ops) = entry.ops() {
+            compare("", ops, views.with(ops, |view, op| view.op(op).location()));
+        } else if let Some((arguments, owners)) = entry.values(views) {
+            for arguments in zip(arguments.map(Values::iter)) {
+                compare("an argument of ", owners, views.with(arguments, |view, it| view.body().value_location(it)));
+            }
+        }
+    }
+}
+
+fn file_and_position<'a>(view: &View<'a>, location: Attr) -> Option<(&'a [u8], (u32, u32))> {
+    match view.ctx()[location] {
+        AttrKind::FileLocation { file, line, column } => Some((&view.ctx()[file], (line, column))),
+        _ => None,
+    }
+}

@@ -1,0 +1,171 @@
+//! What differs between two files, and why.
+//!
+//! One changed constant can renumber every table of a file, so bytes are compared last. First both files are loaded,
+//! every attribute and op gets a hash of its contents, and ops are matched by those hashes as a text diff matches
+//! lines. Only what that leaves unexplained is reported by section, entry and offset.
+//!
+//! ```
+//! use mlirbc::LoadOptions;
+//! use mlirbc::diff::{self, Cause, DiffOptions};
+//!
+//! let old = r#""demo.op"() {n = 800} : () -> ()"#;
+//! let new = r#""demo.op"() {n = 801} : () -> ()"#;
+//! let diff = diff::compare(old, new, &LoadOptions::default(), &DiffOptions::default())?;
+//! assert_eq!(diff.findings[0].cause, Cause::Ir);
+//! assert_eq!(diff.findings[0].new.as_deref(), Some("801 : i64"));
+//! # Ok::<(), diff::DiffError>(())
+//! ```
+
+mod align;
+mod attributes;
+mod encoding;
+mod finding;
+mod fingerprint;
+mod locations;
+mod matching;
+mod ops;
+mod resources;
+mod view;
+mod weights;
+
+use std::{fmt, panic, thread};
+
+use bytes::Bytes;
+use mlirbc_container::{Container, is_bytecode};
+
+use self::finding::Findings;
+pub use self::finding::{Cause, Diff, Finding, Site};
+use self::fingerprint::{Fingerprints, Seed};
+use self::matching::Matching;
+use self::view::{Pair, View};
+use crate::golden::{self, Settings};
+use crate::{Document, Error, LoadOptions, Result};
+
+/// Below this many bytes, a second thread costs more than it saves.
+const SMALLEST_SHARED: usize = 64 << 10;
+
+/// What to overlook, and how much to say.
+#[derive(Clone, Debug)]
+pub struct DiffOptions {
+    /// Causes that do not count. [`Cause::Encoding`] takes the version and the profile with it.
+    pub ignore: Vec<Cause>,
+    /// How many findings of each cause are spelled out. The rest are counted.
+    pub limit: usize,
+}
+
+impl Default for DiffOptions {
+    fn default() -> Self {
+        Self { ignore: Vec::new(), limit: 20 }
+    }
+}
+
+/// One of the two files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The first, or the golden file.
+    Old,
+    /// The second, or the source of a golden file.
+    New,
+}
+
+impl Side {
+    pub(crate) fn blame(self, error: impl Into<Error>) -> DiffError {
+        DiffError { side: self, error: error.into() }
+    }
+}
+
+/// One of the files could not be read.
+#[derive(Debug)]
+pub struct DiffError {
+    /// Which.
+    pub side: Side,
+    /// Why.
+    pub error: Error,
+}
+
+impl fmt::Display for DiffError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} file: {}", if self.side == Side::Old { "old" } else { "new" }, self.error)
+    }
+}
+
+impl std::error::Error for DiffError {}
+
+/// Compares two files, each text or bytecode.
+///
+/// Two texts get the same source name. Text that is compared with bytecode stands for what it converts to with the
+/// producer, version, profile and source name of that bytecode.
+pub fn compare(
+    old: impl Into<Bytes>,
+    new: impl Into<Bytes>,
+    load: &LoadOptions,
+    options: &DiffOptions,
+) -> Result<Diff, DiffError> {
+    let (old, new) = (old.into(), new.into());
+    let open = |bytes: &Bytes, side: Side| Operand::load(bytes.clone(), load).map_err(|error| side.blame(error));
+    let with_text = |model: Operand, text: &Bytes, side: Side| {
+        let settings = Settings { load: load.clone(), ..Settings::default() };
+        let converted = golden::convert_like(text, Some(&model), &settings).map_err(|error| side.blame(error))?;
+        golden::compare_converted(model, converted, side, options)
+    };
+    match (is_bytecode(&old), is_bytecode(&new)) {
+        (true, true) if old == new => Container::read(&old).map(|_| Diff::default()).map_err(|it| Side::Old.blame(it)),
+        (true, false) => with_text(open(&old, Side::Old)?, &new, Side::New),
+        (false, true) => with_text(open(&new, Side::New)?, &old, Side::Old),
+        _ => {
+            let (old, new) = join(old.len(), || open(&old, Side::Old), || open(&new, Side::New));
+            compare_operands(old?, new?, options)
+        }
+    }
+}
+
+/// A file and its IR.
+pub(crate) struct Operand {
+    pub bytes: Bytes,
+    pub document: Document,
+}
+
+impl Operand {
+    pub fn load(bytes: Bytes, options: &LoadOptions) -> Result<Self> {
+        let implicit_module = options.implicit_module && !is_bytecode(&bytes);
+        let document = Document::load(bytes.clone(), &LoadOptions { implicit_module, ..options.clone() })?;
+        Ok(Self { bytes, document })
+    }
+}
+
+/// Compares two texts, or two bytecode files.
+pub(crate) fn compare_operands(old: Operand, new: Operand, options: &DiffOptions) -> Result<Diff, DiffError> {
+    let mut findings = Findings::new(options);
+    let profiles = Pair { old: old.document.profile(), new: new.document.profile() };
+    let mut moved = None;
+    if profiles.old != profiles.new {
+        findings.add(Finding::new(Cause::Profile, "the files are for different producers").values(profiles));
+        // What cannot be said in the other profile is compared as it stands.
+        moved = old.document.retargeted(profiles.new).ok();
+    }
+
+    let seed = Seed::default();
+    let view = |document| View { document, prints: Fingerprints::of(&document.module, &seed) };
+    let (old_view, new_view) =
+        join(old.bytes.len(), || view(moved.as_ref().unwrap_or(&old.document)), || view(&new.document));
+    let views = Pair { old: &old_view, new: &new_view };
+    let matching = Matching::of(views);
+    ops::compare(views, &matching, &mut findings);
+    resources::compare(views, &mut findings);
+    locations::compare(views, &matching, &mut findings);
+    ops::compare_use_orders(views, &matching, &mut findings);
+    encoding::compare(Pair { old: &old, new: &new }, views, &mut findings)?;
+    Ok(findings.finish())
+}
+
+/// Does two pieces of work, at once if the input is large.
+fn join<T: Send>(input_len: usize, first: impl FnOnce() -> T + Send, second: impl FnOnce() -> T) -> (T, T) {
+    if input_len < SMALLEST_SHARED {
+        return (first(), second());
+    }
+    thread::scope(|scope| {
+        let first = scope.spawn(first);
+        let second = second();
+        (first.join().unwrap_or_else(|payload| panic::resume_unwind(payload)), second)
+    })
+}

@@ -1,0 +1,202 @@
+//! Differences in ops, blocks and the values that connect them.
+
+use mlirbc_ir::{Block, Op, UseOrders, Value, Values};
+
+use super::attributes::{AttributeComparer, contrast_entities};
+use super::matching::{Match, Matching};
+use super::view::{Pair, View, Views, clip, zip};
+use super::{Cause, Finding, Findings, Site};
+
+pub fn compare(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_>) {
+    let mut comparer = OpComparer { views, matching, attributes: AttributeComparer::new(views), findings };
+    for &entry in &matching.matches {
+        match entry {
+            Match::Ops(ops) => match ops.both() {
+                Some(ops) => comparer.ops(ops),
+                None => comparer.lone_op(ops),
+            },
+            Match::Moved(ops) => {
+                let word = || about(views, ops, "", "was moved").values(views.with(ops, position_in_block));
+                comparer.findings.add_with(Cause::Ir, word);
+                comparer.ops(ops);
+            }
+            Match::Blocks(blocks, owners) => comparer.blocks(blocks, owners),
+        }
+    }
+}
+
+/// A finding of the form "`part` of `op` `fate`".
+pub fn about(views: Views<'_>, ops: Pair<Op>, part: &str, fate: &str) -> Finding {
+    let of = if part.is_empty() { "" } else { " of " };
+    Finding::new(Cause::Ir, format!("{part}{of}{} {fate}", views.new.label(ops.new))).at(views.new.site(ops.new))
+}
+
+struct OpComparer<'a, 'f, 'o> {
+    views: Views<'a>,
+    matching: &'a Matching,
+    attributes: AttributeComparer<'a>,
+    findings: &'f mut Findings<'o>,
+}
+
+impl OpComparer<'_, '_, '_> {
+    fn lone_op(&mut self, ops: Pair<Option<Op>>) {
+        let views = self.views;
+        let (view, op) = match ops {
+            Pair { old: Some(op), .. } => (views.old, op),
+            Pair { new: Some(op), .. } => (views.new, op),
+            _ => return,
+        };
+        self.findings.add_with(Cause::Ir, || {
+            let inside = match view.body().walk(op).count() - 1 {
+                0 => String::new(),
+                1 => ", with the op in it".to_owned(),
+                count => format!(", with the {count} ops in it"),
+            };
+            let site = view.site(op);
+            Finding::new(Cause::Ir, format!("{} {}{inside}", view.label(op), ops.fate()))
+                .at(Site { line: site.line.filter(|_| ops.new.is_some()), ..site })
+                .optional_values(ops.map(|op| op.map(|op| view.describe_op(op))))
+        });
+    }
+
+    fn ops(&mut self, ops: Pair<Op>) {
+        let views = self.views;
+        let prints = views.with(ops, |view, op| view.prints.ops[op]);
+        let names = prints.map(|print| print.name);
+        if names.differs() {
+            return self.findings.add_recurring(Cause::Ir, prints.map(|print| print.head), || {
+                let summary = format!("{} was replaced by {}", views.old.label(ops.old), views.new.site(ops.new).name);
+                Finding::new(Cause::Ir, summary).at(views.new.site(ops.new)).values(views.with(ops, View::describe_op))
+            });
+        }
+        self.attributes.compare(ops, self.findings);
+        if prints.old.head != prints.new.head {
+            self.types(ops, "the result types", views.with(ops, |view, op| view.op(op).results()));
+            self.count(ops, "operands", |view, op| view.op(op).operands().len());
+            self.count(ops, "successors", |view, op| view.op(op).successors().len());
+            self.count(ops, "regions", |view, op| view.op(op).regions().len());
+        }
+        self.operands(ops);
+        self.successors(ops);
+    }
+
+    fn count(&mut self, ops: Pair<Op>, parts: &str, count: fn(&View<'_>, Op) -> usize) {
+        let (views, counts) = (self.views, self.views.with(ops, count));
+        if counts.differs() {
+            let word = || about(views, ops, &format!("the number of {parts}"), "changed").values(counts);
+            self.findings.add_with(Cause::Ir, word);
+        }
+    }
+
+    fn types(&mut self, ops: Pair<Op>, part: &str, values: Pair<Values>) {
+        let views = self.views;
+        let hashes = views.with(values, |view, values| view.prints.value_types(view.body(), values.iter()));
+        if hashes.differs() {
+            self.findings.add_recurring(Cause::Ir, hashes, || {
+                about(views, ops, part, "changed").values(contrast_types(views, values))
+            });
+        }
+    }
+
+    fn operands(&mut self, ops: Pair<Op>) {
+        let (views, counterparts) = (self.views, &self.matching.values);
+        let operands = views.with(ops, |view, op| view.op(op).operands());
+        if operands.map(<[Value]>::len).differs() {
+            return;
+        }
+        for (position, values) in zip(operands).map(|values| values.map(|&value| value)).enumerate() {
+            // A use of a value that was added or removed is part of that finding.
+            if counterparts.old[values.old].is_some_and(|new| new != values.new)
+                && counterparts.new[values.new].is_some()
+            {
+                self.findings.add_recurring(Cause::Ir, values, || {
+                    about(views, ops, &format!("operand {position}"), "changed")
+                        .values(views.with(values, View::describe_value))
+                });
+            }
+        }
+    }
+
+    fn successors(&mut self, ops: Pair<Op>) {
+        let (views, counterparts) = (self.views, &self.matching.blocks);
+        let successors = zip(views.with(ops, |view, op| view.op(op).successors()));
+        for (position, blocks) in successors.map(|blocks| blocks.map(|&block| block)).enumerate() {
+            if counterparts.old[blocks.old].is_some_and(|new| new != blocks.new)
+                && counterparts.new[blocks.new].is_some()
+            {
+                self.findings.add_with(Cause::Ir, || {
+                    about(views, ops, &format!("successor {position}"), "changed")
+                        .values(views.with(blocks, block_name))
+                });
+            }
+        }
+    }
+
+    fn blocks(&mut self, blocks: Pair<Option<Block>>, owners: Pair<Op>) {
+        let views = self.views;
+        if let Some(blocks) = blocks.both() {
+            let arguments = views.with(blocks, |view, block| view.body().arguments(block));
+            return self.types(owners, "the arguments of a block", arguments);
+        }
+        self.findings.add_with(Cause::Ir, || {
+            let describe = |view: &View<'_>, block: Option<Block>| {
+                let first = |block| view.body().ops(block).first().map(|&op| format!(": {} ...", view.describe_op(op)));
+                block.map(|block| block_name(view, block) + &first(block).unwrap_or_default())
+            };
+            about(views, owners, "a block", blocks.fate()).optional_values(views.with(blocks, describe))
+        });
+    }
+}
+
+/// Two lists of types, or the first types in which they differ if the lists are too long to show that.
+fn contrast_types(views: Views<'_>, values: Pair<Values>) -> Pair<String> {
+    let lists = views.with(values, |view, values| view.describe_types(values.iter()));
+    let types = zip(values.map(Values::iter)).map(|pair| views.with(pair, |view, it| view.body().value_type(it)));
+    match types.enumerate().find(|&(_, types)| views.with(types, |view, ty| view.prints.entity(ty)).differs()) {
+        Some((position, types)) if !lists.differs() => {
+            contrast_entities(views, types.map(Into::into)).map(|ty| format!("#{position}: {ty}"))
+        }
+        _ => lists,
+    }
+}
+
+/// The label that the printer gives a block.
+fn block_name(view: &View<'_>, block: Block) -> String {
+    let siblings = view.body().parent_region(block).map_or(&[][..], |region| view.body().blocks(region));
+    format!("^bb{}", siblings.iter().position(|&other| other == block).unwrap_or_default())
+}
+
+fn position_in_block(view: &View<'_>, op: Op) -> String {
+    let siblings = view.body().parent_block(op).map_or(&[][..], |block| view.body().ops(block));
+    let position = siblings.iter().position(|&other| other == op).unwrap_or_default();
+    format!("op {} of {} in its block", position + 1, siblings.len())
+}
+
+/// Compares the order of each value's uses, which only means something if the uses are the same.
+pub fn compare_use_orders(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_>) {
+    if findings.met(Cause::Ir) {
+        return;
+    }
+    let orders = views.map(|view| UseOrders::of(view.body(), view.document.module.root));
+    if orders.old.is_empty() && orders.new.is_empty() {
+        return;
+    }
+    for (values, owners) in matching.matches.iter().filter_map(|entry| entry.values(views)) {
+        for values in zip(values.map(Values::iter)) {
+            let lists = orders.as_ref().with(values, UseOrders::get);
+            if lists.differs() {
+                findings.add_recurring(Cause::UseOrder, (), || {
+                    let value = views.new.describe_value(values.new);
+                    let site = Site { location: None, ..views.new.site(owners.new) };
+                    Finding::new(Cause::UseOrder, format!("the uses of {value} are listed in another order"))
+                        .at(site)
+                        .values(lists.map(describe_order))
+                });
+            }
+        }
+    }
+}
+
+fn describe_order(permutation: Option<&[u32]>) -> String {
+    permutation.map_or("the usual order".to_owned(), |order| clip(format!("{order:?}").as_bytes(), 0))
+}

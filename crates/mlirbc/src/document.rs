@@ -1,0 +1,133 @@
+//! A module together with the dialects it is written in.
+
+use std::fmt;
+use std::io::Write;
+
+use bytes::Bytes;
+use mlirbc_ir::{IdMap, Module, Op};
+use mlirbc_text::{Grammar, PrintError, PrintOptions};
+
+use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, Result};
+
+/// A module, and the profile that gives its ops their meaning.
+///
+/// ```
+/// use mlirbc::{Document, LoadOptions, PrintOptions, SaveOptions};
+///
+/// let text = Document::load(r#""demo.op"() {n = 0x10} : () -> ()"#, &LoadOptions::default())?;
+/// let bytes = text.save(&SaveOptions::default())?.to_vec()?;
+///
+/// let mut printed = Vec::new();
+/// Document::load(bytes, &LoadOptions::default())?.print(&PrintOptions::default(), &mut printed)?;
+/// assert_eq!(printed, b"module {\n  \"demo.op\"() {n = 16 : i64} : () -> ()\n}\n");
+/// # Ok::<(), mlirbc::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Document {
+    /// The IR, to walk or to change.
+    pub module: Module,
+    pub(crate) grammar: Grammar,
+    pub(crate) dialects: Dialects,
+    pub(crate) source: Option<SourceMap>,
+}
+
+/// The text that a module was parsed from.
+#[derive(Clone)]
+pub(crate) struct SourceMap {
+    pub text: Bytes,
+    pub op_offsets: IdMap<Op, usize>,
+}
+
+impl Document {
+    /// A document of IR that was built in memory, in the profile and dialects of `options`.
+    pub fn new(module: Module, options: &LoadOptions) -> Result<Self> {
+        let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
+        Ok(Self { module, grammar, dialects: options.dialects.clone(), source: None })
+    }
+
+    /// The name of the profile.
+    pub fn profile(&self) -> &str {
+        self.grammar.profile.name()
+    }
+
+    /// The tables and hooks of the profile.
+    pub fn grammar(&self) -> &Grammar {
+        &self.grammar
+    }
+
+    /// Writes the module as text. Writes are large, so `out` needs no buffer.
+    pub fn print(&self, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
+        mlirbc_text::print_module(&self.module, &self.grammar, options, out).map_err(|error| match error {
+            PrintError::Io(error) => Error::Io(error),
+            PrintError::Unprintable(reason) => Error::Refused(reason),
+        })
+    }
+
+    /// The op that defines a symbol, such as `main`, `@main` or `@kernels::@gemm`. Outer names may be left out
+    /// where that leaves no doubt.
+    pub fn find_symbol(&self, name: &str) -> Result<Op> {
+        let wanted = |part: &str| part.trim_start_matches('@').trim_matches('"').as_bytes().to_vec();
+        let path: Vec<_> =
+            if name.starts_with('@') { name.split("::@").map(wanted).collect() } else { vec![wanted(name)] };
+        let (found, others): (Vec<_>, Vec<_>) = self
+            .module
+            .walk()
+            .filter(|op| op.string("sym_name").is_some())
+            .map(|op| op.id)
+            .partition(|&op| self.symbol_names(op).take(path.len()).eq(path.iter().rev()));
+        let at_top = found.iter().find(|&&op| self.module.body.parent_op(op) == Some(self.module.root));
+        match (at_top, found.as_slice()) {
+            (Some(&op), _) | (_, &[op]) => Ok(op),
+            (_, []) => Err(Error::Refused(format!("no symbol is named {name}; there are {}", self.list(&others)))),
+            _ => Err(Error::Refused(format!("several symbols are named {name}: {}", self.list(&found)))),
+        }
+    }
+
+    /// The names of an op and of the symbols around it, innermost first.
+    fn symbol_names(&self, op: Op) -> impl Iterator<Item = &[u8]> {
+        std::iter::successors(Some(self.module.op(op)), |op| op.parent()).filter_map(|op| op.string("sym_name"))
+    }
+
+    /// `@kernels::@gemm` for that function and for every op in it.
+    pub(crate) fn symbol_path(&self, op: Op) -> String {
+        const DEEPEST: usize = 8;
+        let mut names: Vec<_> = self.symbol_names(op).take(DEEPEST).map(|name| format!("@{}", Escaped(name))).collect();
+        names.reverse();
+        names.join("::")
+    }
+
+    fn list(&self, symbols: &[Op]) -> String {
+        const SHOWN: usize = 8;
+        let shown = symbols.iter().take(SHOWN).map(|&op| self.symbol_path(op)).collect::<Vec<_>>().join(", ");
+        match symbols.len() {
+            0 => "none".to_owned(),
+            1..=SHOWN => shown,
+            count => format!("{shown} and {} more", count - SHOWN),
+        }
+    }
+
+    /// Makes messages about these ops point into the text of `original`, of which this is a copy.
+    pub(crate) fn point_into_text_of(&mut self, original: Self) {
+        self.source = original.source.map(|source| {
+            let mut op_offsets = IdMap::default();
+            for (ours, theirs) in self.module.walk().zip(original.module.walk()) {
+                op_offsets[ours.id] = source.op_offsets[theirs.id];
+            }
+            SourceMap { op_offsets, ..source }
+        });
+    }
+
+    /// A refusal because of `op`, which points into the text if there is one.
+    pub(crate) fn refuse(&self, op: Option<Op>, reason: impl fmt::Display) -> Error {
+        match (op, &self.source) {
+            (Some(op), Some(source)) => Diagnostic::new(&source.text, source.op_offsets[op], reason.to_string()).into(),
+            _ => Error::Refused(reason.to_string()),
+        }
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document").field("profile", &self.profile()).field("module", &self.module).finish()
+    }
+}

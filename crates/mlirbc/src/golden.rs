@@ -1,0 +1,129 @@
+//! Guarding a serialization: does this text still give the bytes that were checked in?
+//!
+//! ```
+//! use mlirbc::golden::{self, Settings};
+//!
+//! let golden = golden::regenerate(&r#""demo.op"() {n = 800} : () -> ()"#.into(), None, &Settings::default())?;
+//!
+//! let changed = r#""demo.op"() {n = 801} : () -> ()"#;
+//! let diff = golden::compare(changed, golden, &Settings::default())?;
+//! assert_eq!(diff.findings[0].summary, "attribute n of demo.op changed");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use bytes::Bytes;
+use mlirbc_ir::{AttrKind, Context, IdMap};
+
+use crate::diff::{Diff, DiffError, DiffOptions, Operand, Side, compare_operands};
+use crate::{Document, LoadOptions, Result, SaveOptions, require_bytecode};
+
+/// How text is converted. What is not given here is taken from the golden file, so that it passes on any machine.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// How the text is read. Its source name is used only if neither `source_name` nor the golden file gives one.
+    pub load: LoadOptions,
+    /// The file name in locations.
+    pub source_name: Option<Vec<u8>>,
+    /// The target, the producer and the version.
+    pub save: SaveOptions,
+    /// What to overlook, and how much to say.
+    pub diff: DiffOptions,
+}
+
+/// Converts `source` and says how the result differs from `golden`, which is the old side.
+pub fn compare(source: impl Into<Bytes>, golden: impl Into<Bytes>, settings: &Settings) -> Result<Diff, DiffError> {
+    let golden = read_golden(golden.into(), settings).map_err(|error| Side::Old.blame(error))?;
+    let converted = convert_like(&source.into(), Some(&golden), settings).map_err(|error| Side::New.blame(error))?;
+    compare_converted(golden, converted, Side::New, &settings.diff)
+}
+
+/// The bytes that the golden file of `source` should have. An `existing` one that can be read passes on its settings.
+pub fn regenerate(source: &Bytes, existing: Option<&Bytes>, settings: &Settings) -> Result<Vec<u8>> {
+    let golden = existing.and_then(|bytes| read_golden(bytes.clone(), settings).ok());
+    Ok(convert_like(source, golden.as_ref(), settings)?.bytes.into())
+}
+
+/// Asserts that `source` converts to `golden`, for use in a `#[test]`.
+///
+/// # Panics
+///
+/// With the explanation, if it does not.
+#[track_caller]
+pub fn assert_matches(source: impl AsRef<[u8]>, golden: impl AsRef<[u8]>) {
+    match compare(source.as_ref().to_vec(), golden.as_ref().to_vec(), &Settings::default()) {
+        Ok(diff) => assert!(diff.is_empty(), "the text no longer gives the golden file's bytes\n{diff}"),
+        Err(DiffError { side: Side::Old, error }) => panic!("the golden file cannot be read: {error}"),
+        Err(DiffError { side: Side::New, error }) => panic!("the text cannot be converted: {error}"),
+    }
+}
+
+fn read_golden(bytes: Bytes, settings: &Settings) -> Result<Operand> {
+    require_bytecode(&bytes)?;
+    let profile = settings.save.target.clone().or_else(|| settings.load.profile.clone());
+    Operand::load(bytes, &LoadOptions { profile, ..settings.load.clone() })
+}
+
+/// Text and the bytecode that it gave.
+pub(crate) struct Conversion {
+    text: Document,
+    bytes: Bytes,
+    profile: String,
+}
+
+/// Converts text the way that `model` was converted.
+pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &Settings) -> Result<Conversion> {
+    let (mut load, mut save) = (settings.load.clone(), settings.save.clone());
+    if let Some(model) = model {
+        let container = require_bytecode(&model.bytes)?;
+        save.producer.get_or_insert_with(|| container.producer.to_vec());
+        save.version.get_or_insert(container.version);
+        save.target.get_or_insert_with(|| model.document.profile().to_owned());
+        let module = &model.document.module;
+        load.implicit_module &= module.op(module.root).is("builtin.module");
+        if let Some(name) = source_name_in(&module.ctx, source, &load.source_name) {
+            load.source_name = name.to_vec();
+        }
+    }
+    load.source_name = settings.source_name.clone().unwrap_or(load.source_name);
+    load.profile = load.profile.or_else(|| save.target.clone());
+    let text = Document::load(source.clone(), &load)?;
+    let bytes = text.save(&save)?.to_vec()?.into();
+    Ok(Conversion { profile: save.target.unwrap_or_else(|| text.profile().to_owned()), text, bytes })
+}
+
+/// Compares bytecode with a conversion, which is on `side`.
+pub(crate) fn compare_converted(
+    model: Operand,
+    Conversion { text, bytes, profile }: Conversion,
+    side: Side,
+    options: &DiffOptions,
+) -> Result<Diff, DiffError> {
+    if bytes == model.bytes {
+        return Ok(Diff::default());
+    }
+    // Reading the bytes back shows what an old version or another target has made of the text.
+    let load = LoadOptions { profile: Some(profile), dialects: text.dialects.clone(), ..LoadOptions::default() };
+    let mut converted = Operand::load(bytes, &load).map_err(|error| side.blame(error))?;
+    converted.document.point_into_text_of(text);
+    match side {
+        Side::Old => compare_operands(converted, model, options),
+        Side::New => compare_operands(model, converted, options),
+    }
+}
+
+/// Which of the files in a module's locations was its source, given the source's text and present name.
+fn source_name_in<'c>(ctx: &'c Context, source: &[u8], present: &[u8]) -> Option<&'c [u8]> {
+    let mut seen = IdMap::<_, bool>::default();
+    let files = ctx.attrs().filter_map(|attr| match ctx[attr] {
+        AttrKind::FileLocation { file, .. } if !std::mem::replace(&mut seen[file], true) => Some(&ctx[file]),
+        _ => None,
+    });
+    let (namesakes, others): (Vec<_>, Vec<_>) = files.partition(|file| base_name(file) == base_name(present));
+    // A name that the text spells out is explained by that.
+    let is_unexplained = |file: &&&[u8]| memchr::memmem::find(source, &[b"\"", **file, b"\""].concat()).is_none();
+    namesakes.iter().chain(&others).find(is_unexplained).or(namesakes.first()).copied()
+}
+
+fn base_name(path: &[u8]) -> &[u8] {
+    path.rsplit(|byte| matches!(byte, b'/' | b'\\')).next().unwrap_or(path)
+}

@@ -1,0 +1,132 @@
+//! Loading text and bytecode.
+
+use std::ops::Range;
+
+use bytes::Bytes;
+use mlirbc_container::{Container, is_bytecode};
+use mlirbc_ir::{AttrKind, Module, NewOp};
+use mlirbc_text::{Grammar, ParseError, ParseOptions};
+
+use crate::dialects::profile_named_by;
+use crate::document::SourceMap;
+use crate::{DEFAULT_PROFILE, Dialects, Document, Error, Result, foreign};
+
+/// The line between the parts of a file that holds several modules.
+pub const SPLIT_MARKER: &str = "// -----";
+
+/// How input is read.
+#[derive(Clone, Debug)]
+pub struct LoadOptions {
+    /// The profile that the input is in. By default text is in [`DEFAULT_PROFILE`] and bytecode is examined.
+    pub profile: Option<String>,
+    /// The dialect tables.
+    pub dialects: Dialects,
+    /// The file name in the locations of parsed ops.
+    pub source_name: Vec<u8>,
+    /// Whether anything but a single `builtin.module` is wrapped in one. On by default.
+    pub implicit_module: bool,
+    /// Whether text may hold generic ops, attributes and types of dialects that no table describes. On by default.
+    pub allow_unknown_dialects: bool,
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        Self {
+            profile: None,
+            dialects: Dialects::default(),
+            source_name: b"<stdin>".to_vec(),
+            implicit_module: true,
+            allow_unknown_dialects: true,
+        }
+    }
+}
+
+impl LoadOptions {
+    /// The grammar to read a bytecode file by.
+    pub(crate) fn grammar_for(&self, container: &Container<'_>) -> Result<Grammar> {
+        let named = || profile_named_by(container.producer);
+        self.dialects.grammar(self.profile.as_deref().or_else(|| named()).unwrap_or(DEFAULT_PROFILE))
+    }
+}
+
+impl Document {
+    /// Loads text or bytecode. Large constants are not copied: they keep `input` alive.
+    pub fn load(input: impl Into<Bytes>, options: &LoadOptions) -> Result<Self> {
+        let input = input.into();
+        Self::load_part(&input, 0..input.len(), options)
+    }
+
+    /// Loads one of the ranges that [`split`] gives. Lines count from the start of `input`.
+    pub fn load_part(input: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Self> {
+        if is_bytecode(&input[part.clone()]) { read(&input.slice(part), options) } else { parse(input, part, options) }
+    }
+}
+
+/// The parts of `input` between occurrences of `marker`, as a rule [`SPLIT_MARKER`].
+pub fn split(input: &[u8], marker: &str) -> Vec<Range<usize>> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for end in memchr::memmem::find_iter(input, marker).filter(|_| !marker.is_empty()) {
+        parts.push(start..end);
+        start = end + marker.len();
+        // Bytecode must start its part, and is written on the line after a marker.
+        if input[start..].strip_prefix(b"\n").is_some_and(is_bytecode) {
+            start += 1;
+        }
+    }
+    parts.push(start..input.len());
+    parts
+}
+
+fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Document> {
+    let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
+    let parse_options = ParseOptions {
+        source_name: options.source_name.clone(),
+        range: (part.len() < text.len()).then_some(part),
+        implicit_module: options.implicit_module,
+        allow_unknown_dialects: options.allow_unknown_dialects,
+    };
+    // UTF-16 may parse as nothing at all, since its NULs are white space, so this cannot wait for an error.
+    foreign::refuse_other_format(text)?;
+    let parsed = mlirbc_text::parse_module(text, &grammar, &parse_options).map_err(|error| {
+        foreign::explain_wrapper(text)
+            .unwrap_or_else(|| Error::in_text(text, &suggest_profile(error, text, &grammar, &options.dialects)))
+    })?;
+    let source = Some(SourceMap { text: text.clone(), op_offsets: parsed.op_offsets });
+    Ok(Document { module: parsed.module, grammar, dialects: options.dialects.clone(), source })
+}
+
+/// If the error is at a name whose dialect only another profile has, says so.
+fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: &Dialects) -> ParseError {
+    let is_name_byte = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let rest = text.get(error.offset()..).unwrap_or_default();
+    let name = rest.strip_prefix(b"#").or(rest.strip_prefix(b"!")).unwrap_or(rest);
+    let (dialect, after) = name.split_at(name.iter().take_while(|byte| is_name_byte(byte)).count());
+    if !after.starts_with(b".") || grammar.profile.dialect(dialect).is_some() {
+        return error;
+    }
+    let has_dialect = |name: &&str| dialects.grammar(name).is_ok_and(|other| other.profile.dialect(dialect).is_some());
+    let flags: Vec<_> = crate::profile_names().filter(has_dialect).map(|name| format!("`--from {name}`")).collect();
+    if flags.is_empty() {
+        return error;
+    }
+    error.with_note(None, format!("this dialect belongs to another profile: use {}", flags.join(" or ")))
+}
+
+fn read(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {
+    let grammar = options.grammar_for(&Container::read(bytes)?)?;
+    let mut module = mlirbc_bytecode::read(bytes, &grammar)?;
+    if options.implicit_module && !module.op(module.root).is("builtin.module") {
+        wrap_in_module(&mut module, &options.source_name);
+    }
+    Ok(Document { module, grammar, dialects: options.dialects.clone(), source: None })
+}
+
+fn wrap_in_module(Module { ctx, body, root, .. }: &mut Module, source_name: &[u8]) {
+    let (region, block) = (body.add_region(), body.add_block());
+    body.push_block(region, block);
+    body.push_op(block, *root);
+    let file = ctx.str(source_name);
+    let location = ctx.attr(AttrKind::FileLocation { file, line: 0, column: 0 });
+    *root = body.add_op(NewOp { regions: &[region], ..NewOp::new(ctx.op_name("builtin.module"), location) });
+}

@@ -1,0 +1,129 @@
+//! Writing bytecode.
+
+use std::io::{self, Write};
+
+use bytes::Bytes;
+use mlirbc_bytecode::{BlobPayload, WriteOptions};
+use mlirbc_container::{Chunks, Container, Cursor, Producer, Rewrite, Version, is_bytecode};
+
+use crate::dialects::{default_producer, profile_named_by};
+use crate::{Document, Error, Escaped, LoadOptions, Result};
+
+/// How bytecode is written.
+#[derive(Clone, Debug, Default)]
+pub struct SaveOptions {
+    /// The profile to write for. By default it is the document's own.
+    pub target: Option<String>,
+    /// The producer string. By default it is `fixed`, followed by the profile's name unless that is the default one.
+    pub producer: Option<Vec<u8>>,
+    /// The version of the container. By default it is the latest.
+    pub version: Option<Version>,
+}
+
+/// A file that is laid out and ready to be written. Large constants still lie in the input.
+pub struct Bytecode<'a>(Layout<'a>);
+
+enum Layout<'a> {
+    Encoded(Chunks<BlobPayload>),
+    Copied(Chunks<Cursor<'a>>),
+}
+
+impl Bytecode<'_> {
+    /// The size of the file.
+    pub fn size(&self) -> u64 {
+        match &self.0 {
+            Layout::Encoded(chunks) => chunks.len(),
+            Layout::Copied(chunks) => chunks.len(),
+        }
+    }
+
+    /// Writes the file. Some writes are small, so `out` should be buffered.
+    pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        match &self.0 {
+            Layout::Encoded(chunks) => chunks.write_to(out),
+            Layout::Copied(chunks) => chunks.write_to(out),
+        }
+    }
+
+    /// The file in memory.
+    pub fn to_vec(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(self.size() as usize);
+        self.write_to(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+impl Document {
+    /// Lays the module out as bytecode. It is refused if the target or the version cannot hold all of it.
+    pub fn save(&self, options: &SaveOptions) -> Result<Bytecode<'static>> {
+        if let Some(target) = options.target.as_deref().filter(|&target| target != self.profile()) {
+            return self.retargeted(target)?.save(options);
+        }
+        let producer = options.producer.clone().unwrap_or_else(|| default_producer(self.profile()).into());
+        checked_producer(&producer)?;
+        let options = WriteOptions { producer, version: options.version.unwrap_or_default() };
+        match mlirbc_bytecode::write(&self.module, &self.grammar, &options) {
+            Ok(chunks) => Ok(Bytecode(Layout::Encoded(chunks))),
+            Err(error) => Err(self.refuse(error.op(), &error)),
+        }
+    }
+
+    /// The same IR in another profile.
+    pub(crate) fn retargeted(&self, target: &str) -> Result<Self> {
+        self.dialects.grammar(target)?;
+        Err(Error::Refused(format!("cannot move a module from {} to {target}", self.profile())))
+    }
+}
+
+/// What [`convert`] gives.
+pub struct Converted<'a> {
+    /// The file.
+    pub bytecode: Bytecode<'a>,
+    /// The IR, unless the input was only copied. Dropping a large module takes time that a program about to exit can
+    /// save.
+    pub document: Option<Document>,
+}
+
+/// Turns text or bytecode into bytecode, as `mlirbc convert` does.
+///
+/// Text is read in the target's profile unless `load` names another. Bytecode for which neither a target nor a version
+/// is asked is copied without decoding it, so that works on any file and changes nothing but the producer.
+///
+/// ```
+/// use mlirbc::{Bytes, LoadOptions, SaveOptions};
+///
+/// let text = Bytes::from("module {}");
+/// let bytes = mlirbc::convert(&text, &LoadOptions::default(), &SaveOptions::default())?.bytecode.to_vec()?;
+/// assert!(bytes.starts_with(b"ML\xEFR\x0Dfixed\0"));
+/// # Ok::<(), mlirbc::Error>(())
+/// ```
+pub fn convert<'a>(input: &'a Bytes, load: &LoadOptions, save: &SaveOptions) -> Result<Converted<'a>> {
+    let document = if !is_bytecode(input) {
+        let profile = load.profile.clone().or_else(|| save.target.clone());
+        Document::load(input.clone(), &LoadOptions { profile, ..load.clone() })?
+    } else if save.target.is_some() || save.version.is_some() {
+        Document::load(input.clone(), load)?
+    } else {
+        return Ok(Converted { bytecode: copy(input, save.producer.as_deref())?, document: None });
+    };
+    Ok(Converted { bytecode: document.save(save)?, document: Some(document) })
+}
+
+fn copy<'a>(input: &'a [u8], producer: Option<&[u8]>) -> Result<Bytecode<'a>> {
+    let container = Container::read(input)?;
+    if let Some((old, new)) = profile_named_by(container.producer).zip(producer.and_then(profile_named_by))
+        && old != new
+    {
+        return Err(Error::Refused(format!(
+            "the producer \"{}\" says that the file is for {old}, and the new one would have it misread as {new}; \
+             add `--target {new}` to convert it",
+            Escaped(container.producer)
+        )));
+    }
+    let rewrite = Rewrite { producer: producer.map(checked_producer).transpose()?, ..Rewrite::default() };
+    Ok(Bytecode(Layout::Copied(rewrite.apply(&container)?)))
+}
+
+fn checked_producer(producer: &[u8]) -> Result<Producer<'_>> {
+    Producer::new(producer).ok_or_else(|| Error::Refused("a producer string cannot hold a NUL byte".to_owned()))
+}
