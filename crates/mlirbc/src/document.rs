@@ -19,7 +19,7 @@ use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, 
 ///
 /// let mut printed = Vec::new();
 /// Document::load(bytes, &LoadOptions::default())?.print(&PrintOptions::default(), &mut printed)?;
-/// assert_eq!(printed, b"module {\n  \"demo.op\"() {n = 16 : i64} : () -> ()\n}\n");
+/// assert_eq!(printed, b"module {\n  \"demo.op\"() {n = 16 : i64} : () -> ()\n}\n\n");
 /// # Ok::<(), mlirbc::Error>(())
 /// ```
 #[derive(Clone)]

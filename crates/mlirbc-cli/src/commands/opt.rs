@@ -124,8 +124,7 @@ impl Args {
 
     fn emit(&self, mut document: Document, out: &mut dyn Write) -> mlirbc::Result<()> {
         if !self.emit_bytecode {
-            document.print(&self.print_options(), out)?;
-            return Ok(writeln!(out)?);
+            return document.print(&self.print_options(), out);
         }
         if self.elide_resource_data_from_bytecode {
             let ctx = &mut document.module.ctx;

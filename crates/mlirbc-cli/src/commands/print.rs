@@ -73,9 +73,6 @@ impl Args {
             root: self.symbol.map(|name| document.find_symbol(&name)).transpose().map_err(blame)?,
             ..PrintOptions::default()
         };
-        output::write(&self.output, Content::Text, |out| {
-            document.print(&options, out).map_err(blame)?;
-            Ok(writeln!(out)?)
-        })
+        output::write(&self.output, Content::Text, |out| document.print(&options, out).map_err(blame))
     }
 }
