@@ -4,26 +4,35 @@
 //! with a `HOOKS` list. What several dialects need is in `common`.
 
 mod acc;
+mod affine;
 mod amdgpu;
+mod arith;
 mod asynchronous;
+mod bufferization;
+mod cf;
 mod checks;
 mod common;
+mod complex;
 mod cpu_vectors;
 mod emitc;
+mod index;
 mod irdl;
 mod linalg;
+mod memref;
 mod nvvm;
 mod omp;
 mod pdl;
 mod pdl_interp;
 mod profiles;
 mod ptr;
+mod scf;
 mod shape;
 mod shard;
 mod smt;
 mod sparse_tensor;
 mod spirv;
 mod transform;
+mod vector;
 mod wasmssa;
 mod xegpu;
 
@@ -35,26 +44,35 @@ pub use profiles::{default_profile, profile, profile_names};
 #[rustfmt::skip]
 pub static HOOKS: &[HookSet] = &[
     acc::HOOKS,
+    affine::HOOKS,
     amdgpu::HOOKS,
+    arith::HOOKS,
     asynchronous::HOOKS,
+    bufferization::HOOKS,
+    cf::HOOKS,
     common::HOOKS,
+    complex::HOOKS,
     cpu_vectors::ARM_SME_HOOKS,
     cpu_vectors::ARM_SVE_HOOKS,
     cpu_vectors::X86_HOOKS,
     emitc::HOOKS,
+    index::HOOKS,
     irdl::HOOKS,
     linalg::HOOKS,
+    memref::HOOKS,
     nvvm::HOOKS,
     omp::HOOKS,
     pdl::HOOKS,
     pdl_interp::HOOKS,
     ptr::HOOKS,
+    scf::HOOKS,
     shape::HOOKS,
     shard::HOOKS,
     smt::HOOKS,
     sparse_tensor::HOOKS,
     spirv::HOOKS,
     transform::HOOKS,
+    vector::HOOKS,
     wasmssa::HOOKS,
     xegpu::HOOKS,
 ];

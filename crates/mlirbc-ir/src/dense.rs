@@ -129,10 +129,17 @@ impl Context {
         Some(self.attr(AttrKind::Dense { ty, data, splat }))
     }
 
-    /// Dense elements from integers, for a type whose elements are integers of 2 to 64 bits.
+    /// Dense elements from integers, for a type whose elements are integers. Each is cut or sign-extended.
     pub fn dense_integers(&mut self, ty: Type, values: &[i64]) -> Option<Attr> {
-        let bytes = self.integer_bytes(self[ty].element()?, values);
-        self.dense(ty, bytes.into_vec().into())
+        let layout = ElementLayout::of(self, self[ty].element()?)?;
+        let bytes: Vec<u8> = if layout.is_packed() {
+            values.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | bit as u8 & 1)).collect()
+        } else {
+            let byte_at =
+                |value: i64, bit: u32| (value >> bit.min(63)) as u8 & u8::MAX >> (bit + 8).saturating_sub(layout.bits);
+            values.iter().flat_map(|&value| (0..layout.bits).step_by(8).map(move |bit| byte_at(value, bit))).collect()
+        };
+        self.dense(ty, bytes.into())
     }
 
     /// Dense strings, one or one per element. Equal strings collapse to one.

@@ -12,3 +12,6 @@ pub const MAX_EXPANDED_TEXT: usize = 256 << 20;
 
 /// The largest splat that is spelled out as a list of numbers where an op needs one.
 pub const MAX_SPLAT_EXPANSION: u64 = 1 << 16;
+
+/// How many results an op may have if its text gives no type for each.
+pub const MAX_IMPLIED_RESULTS: u64 = 1 << 20;

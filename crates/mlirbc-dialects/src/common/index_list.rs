@@ -46,6 +46,11 @@ impl IndexList {
         Ok(list)
     }
 
+    /// A list of `count` equal constants.
+    pub(crate) fn repeated(constant: i64, count: usize) -> Self {
+        Self { constants: SmallVec::from_elem(constant, count), ..Self::default() }
+    }
+
     /// The constants as their attribute.
     pub(crate) fn attribute(&self, p: &mut Parser<'_>) -> Attr {
         p.ctx.dense_array(Type::I64, &self.constants)

@@ -1,9 +1,14 @@
 //! Hooks and pieces of syntax that several dialects share.
 
+pub(crate) mod assignments;
 pub(crate) mod cases;
+pub(crate) mod constants;
+mod directives;
 pub(crate) mod function;
 pub(crate) mod index_list;
 pub(crate) mod parameters;
+pub(crate) mod regions;
+pub(crate) mod successors;
 mod transforms;
 
 use mlirbc_text::{Hook, HookSet};
@@ -15,6 +20,8 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("DynamicIndexList", Hook::Directive(index_list::parse_directive, index_list::print_directive)),
         ("Case", Hook::Directive(cases::parse_directive, cases::print_directive::<false>)),
         ("QuotedCase", Hook::Directive(cases::parse_directive, cases::print_directive::<true>)),
+        ("Choice", Hook::Directive(directives::parse_choice, directives::print_choice)),
+        ("TypeOfElements", Hook::Directive(directives::parse_type_of_elements, directives::print_type_of_elements)),
         ("Shape", Hook::Parameters(parameters::parse_shape, parameters::print_shape)),
         ("i1_same_shape", Hook::Transform(transforms::i1_same_shape)),
         ("element", Hook::Transform(transforms::element)),

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::{Cursor, Result};
 
-/// Takes a `%name`, is told whether it stands in `symbol(...)`, and gives its position.
-pub type OperandParser<'a, 'f> = &'f mut dyn FnMut(&mut Cursor<'a>, bool) -> Result<u32>;
+/// Takes a `%name`, is told whether it stands in `symbol(...)`, and gives its dimension or symbol.
+type OperandParser<'a, 'f> = &'f mut dyn FnMut(&mut Cursor<'a>, bool) -> Result<AffineExprKind>;
 
 /// `names '->' '(' (expr (',' expr)*)? ')'`
 pub fn parse_affine_map(cursor: &mut Cursor, ctx: &mut Context, switches: &Switches) -> Result<AffineMap> {
@@ -37,7 +37,7 @@ pub fn parse_integer_set(cursor: &mut Cursor, ctx: &mut Context, switches: &Swit
 }
 
 /// An expression over values, such as `%i + symbol(%n)`.
-pub fn parse_affine_expr_with<'a>(
+pub(crate) fn parse_affine_expr_with<'a>(
     cursor: &mut Cursor<'a>,
     ctx: &mut Context,
     switches: &Switches,
@@ -193,14 +193,14 @@ impl<'a> Parser<'a, '_, '_> {
                 let undeclared = || start.error(format!("'{}' is not a dimension or a symbol", name.escape_ascii()));
                 names.get(name).copied().ok_or_else(undeclared)
             }
-            Leaves::Operands(operand) if cursor.peek() == b'%' => operand(cursor, false).map(AffineExprKind::Dim),
+            Leaves::Operands(operand) if cursor.peek() == b'%' => operand(cursor, false),
             Leaves::Operands(operand) => {
                 if !cursor.eat("symbol") {
                     return Err(cursor.expected("an affine expression of values"));
                 }
                 cursor.expect("(")?;
-                let position = operand(cursor, true)?;
-                cursor.expect(")").map(|()| AffineExprKind::Symbol(position))
+                let leaf = operand(cursor, true)?;
+                cursor.expect(")").map(|()| leaf)
             }
         }
     }

@@ -7,9 +7,8 @@ mod elements_printer;
 mod hex;
 mod scalar;
 
-pub use affine_parser::{
-    AffineNames, OperandParser, parse_affine_expr, parse_affine_expr_with, parse_affine_map, parse_integer_set,
-};
+pub(crate) use affine_parser::parse_affine_expr_with;
+pub use affine_parser::{AffineNames, parse_affine_expr, parse_affine_map, parse_integer_set};
 pub use affine_printer::{print_affine_expr_with, print_affine_map, print_integer_set};
 pub use elements_parser::{ElementsLiteral, SparseLiteral, parse_dense_array};
 pub use elements_printer::{print_dense_array, print_elements};

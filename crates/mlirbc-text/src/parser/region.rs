@@ -176,11 +176,18 @@ impl<'a> Parser<'a> {
     pub fn ensure_terminator(&mut self, op: &mut OpState, region: Region) -> Result<()> {
         let Some(bound) = op.bound.clone() else { return Ok(()) };
         let Some(terminator) = &bound.def.implicit_terminator else { return Ok(()) };
-        self.ensure_terminator_named(op, region, terminator)
+        self.ensure_terminator_with(op, region, terminator, |_, _| Ok(()))
     }
 
     /// Ends a region of `op` with the op called `terminator`, unless it has a terminator.
-    pub fn ensure_terminator_named(&mut self, op: &mut OpState, region: Region, terminator: &str) -> Result<()> {
+    /// `fill` gives the new op its parts.
+    pub fn ensure_terminator_with(
+        &mut self,
+        op: &mut OpState,
+        region: Region,
+        terminator: &str,
+        fill: impl FnOnce(&mut Self, &mut OpState) -> Result<()>,
+    ) -> Result<()> {
         let block = self.ensure_block(region)?;
         if let Some(&last) = self.body.ops(block).last()
             && self.bound_op(self.body.name(last))?.is_some_and(|last| last.def.traits.contains(Traits::TERMINATOR))
@@ -188,6 +195,6 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let location = self.op_location(op);
-        self.build_op(block, terminator, location, |_, _| Ok(())).map(drop)
+        self.build_op(block, terminator, location, fill).map(drop)
     }
 }

@@ -1,11 +1,11 @@
 //! Value names: their scopes, and uses that come before their definitions.
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Definition, Op, Type, Use, Value, Values};
+use mlirbc_ir::{AffineExpr, AffineExprKind, Definition, Op, Type, Use, Value, Values};
 use smallvec::SmallVec;
 
 use super::{OpState, Parser};
-use crate::{Number, ParseError, Result};
+use crate::{Cursor, Number, ParseError, Result, literal};
 
 /// A use of a value by name, such as `%x` or `%x#1`, whose type is not known yet.
 #[derive(Clone, Copy, Debug)]
@@ -99,28 +99,52 @@ impl<'a> ValueScopes<'a> {
         }
         self.defined.truncate(mark);
     }
+
+    /// `%name`
+    #[inline]
+    fn name(&mut self, cursor: &mut Cursor<'a>) -> Result<Operand> {
+        let offset = cursor.offset();
+        let name = cursor.expect_name(b'%', "a value name, such as %0")?;
+        Ok(Operand { key: self.key(name), number: 0, offset })
+    }
+
+    /// `%name (#number)?`
+    #[inline]
+    fn operand(&mut self, cursor: &mut Cursor<'a>) -> Result<Operand> {
+        let mut operand = self.name(cursor)?;
+        if cursor.peek() == b'#' && cursor.peek_at(1).is_ascii_digit() {
+            let start = *cursor;
+            let number = Number::Decimal(cursor.expect_name(b'#', "a result number")?).to_u64();
+            operand.number =
+                number.and_then(|n| n.try_into().ok()).ok_or_else(|| start.error("no result has this number"))?;
+        }
+        Ok(operand)
+    }
 }
 
 impl Parser<'_> {
     /// `%name`, where it is being defined
     #[inline]
     pub(super) fn value_name(&mut self) -> Result<Operand> {
-        let offset = self.offset();
-        let name = self.expect_name(b'%', "a value name, such as %0")?;
-        Ok(Operand { key: self.values.key(name), number: 0, offset })
+        self.values.name(&mut self.cursor)
     }
 
     /// `%name (#number)?`
     #[inline]
     pub fn operand(&mut self) -> Result<Operand> {
-        let mut operand = self.value_name()?;
-        if self.peek() == b'#' && self.peek_at(1).is_ascii_digit() {
-            let start = self.cursor;
-            let number = Number::Decimal(self.expect_name(b'#', "a result number")?).to_u64();
-            operand.number =
-                number.and_then(|n| n.try_into().ok()).ok_or_else(|| start.error("no result has this number"))?;
-        }
-        Ok(operand)
+        self.values.operand(&mut self.cursor)
+    }
+
+    /// An affine expression over values, such as `%i + symbol(%n)`. `leaf` gets each value, is told
+    /// whether it stands in `symbol(...)`, and gives its dimension or symbol.
+    pub fn affine_expr_of_values(
+        &mut self,
+        mut leaf: impl FnMut(Operand, bool) -> AffineExprKind,
+    ) -> Result<AffineExpr> {
+        let (switches, values) = (self.switches(), &mut self.values);
+        literal::parse_affine_expr_with(&mut self.cursor, self.ctx, switches, &mut |cursor, as_symbol| {
+            Ok(leaf(values.operand(cursor)?, as_symbol))
+        })
     }
 
     /// `(operand (, operand)*)?`. A comma that no operand follows is left alone.

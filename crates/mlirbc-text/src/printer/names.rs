@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use mlirbc_ir::{Block, Body, IdMap, Op, OpRef, Region, Value, Values};
+use mlirbc_ir::{AffineExpr, Block, Body, IdMap, Op, OpRef, Region, Value, Values};
 use mlirbc_tables::OpView;
 use smallvec::SmallVec;
 
 use super::{OrderedSet, Printer};
+use crate::{Output, Printed, literal};
 
 /// What follows the `%` of a value.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -143,6 +144,35 @@ impl Namer {
             }
         }
     }
+
+    #[inline]
+    fn print_label(&self, out: &mut Output<'_>, label: Label) {
+        match label {
+            Label::Number(number) => {
+                out.push(b'%');
+                out.integer(number);
+            }
+            Label::Argument(number) => {
+                out.text("%arg");
+                out.integer(number);
+            }
+            Label::Word(word) => {
+                out.push(b'%');
+                out.text(self.word(word));
+            }
+            Label::None | Label::Wanted(_) => out.text("<<UNKNOWN SSA VALUE>>"),
+        }
+    }
+
+    #[inline]
+    fn print_value(&self, out: &mut Output<'_>, value: Value) {
+        let Name { label, member } = self.names[value];
+        self.print_label(out, label);
+        if let Some(member) = member {
+            out.push(b'#');
+            out.integer(member);
+        }
+    }
 }
 
 impl Printer<'_> {
@@ -190,34 +220,22 @@ impl Printer<'_> {
         self.names.name_results(self.body.results(id));
     }
 
-    #[inline]
-    fn label(&mut self, label: Label) {
-        match label {
-            Label::Number(number) => {
-                self.out.push(b'%');
-                self.integer(number);
-            }
-            Label::Argument(number) => {
-                self.text("%arg");
-                self.integer(number);
-            }
-            Label::Word(word) => {
-                self.out.push(b'%');
-                self.out.text(self.names.word(word));
-            }
-            Label::None | Label::Wanted(_) => self.text("<<UNKNOWN SSA VALUE>>"),
-        }
-    }
-
     /// `%name`, or `%name#1`
     #[inline]
     pub fn value(&mut self, value: Value) {
-        let Name { label, member } = self.names.names[value];
-        self.label(label);
-        if let Some(member) = member {
-            self.out.push(b'#');
-            self.integer(member);
-        }
+        self.names.print_value(&mut self.out, value);
+    }
+
+    /// An affine expression over values, such as `%i + symbol(%n)`, if it needs no more than these.
+    pub fn affine_expr_of_values(&mut self, expr: AffineExpr, dims: &[Value], symbols: &[Value]) -> Printed {
+        let mut printed = Some(());
+        literal::print_affine_expr_with(&mut self.out, self.ctx, expr, &mut |out, position, is_symbol| {
+            let (open, values, close) = if is_symbol { ("symbol(", symbols, ")") } else { ("", dims, "") };
+            out.text(open);
+            printed = printed.and(values.get(position as usize).map(|&value| self.names.print_value(out, value)));
+            out.text(close);
+        });
+        printed
     }
 
     /// `%a, %b`
@@ -240,7 +258,7 @@ impl Printer<'_> {
         while let Some(leader) = rest.get(0) {
             let is_member = |result: &Value| self.names.names[*result].member.is_some_and(|member| member > 0);
             let size = 1 + rest.iter().skip(1).take_while(is_member).count();
-            self.label(self.names.names[leader].label);
+            self.names.print_label(&mut self.out, self.names.names[leader].label);
             if size > 1 {
                 self.out.push(b':');
                 self.integer(size);

@@ -1,0 +1,47 @@
+//! Small directives that overlays use to turn hand-written syntax into a format.
+
+use mlirbc_ir::{Attr, Context, Type};
+use mlirbc_tables::OpView;
+use mlirbc_text::{Arguments, OpState, Parser, Printed, Printer, Result, Types};
+
+/// `Choice($flag, "no", "yes")`: one of two keywords, for a boolean
+pub(super) fn parse_choice(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    let [no, yes] = [1, 2].map(|position| arguments.text(position).unwrap_or_default());
+    let chosen = p.eat(yes);
+    if !chosen && !p.eat(no) {
+        return Err(p.expected(format_args!("'{no}' or '{yes}'")));
+    }
+    arguments.set_property(op, 0, chosen.into());
+    Ok(())
+}
+
+pub(super) fn print_choice(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
+    p.text(match arguments.property(op, 0)? {
+        Attr::FALSE => arguments.text(1)?,
+        Attr::TRUE => arguments.text(2)?,
+        _ => return None,
+    });
+    Some(())
+}
+
+/// `TypeOfElements(ref($elements), type($elements), type($whole))`: a shaped type with one element for each operand
+pub(super) fn parse_type_of_elements(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    let (start, count) = (p.cursor, arguments.parsed_operands(op, 0).len());
+    let whole = p.ty()?;
+    let element = element_of(p.ctx, whole, count)
+        .ok_or_else(|| start.expected(format_args!("a type of {count} element(s), one for each operand")))?;
+    arguments.set_types(op, 1, &Types::from_elem(element, count));
+    arguments.set_types(op, 2, &[whole]);
+    Ok(())
+}
+
+pub(super) fn print_type_of_elements(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
+    let (elements, whole) = (arguments.operands(op, 0), *arguments.types(op, 2).first()?);
+    let element = element_of(op.ctx, whole, elements.len())?;
+    op.types_of(elements).all(|ty| ty == element).then(|| p.ty(whole))
+}
+
+/// The element of a type that has exactly `count`.
+fn element_of(ctx: &Context, whole: Type, count: usize) -> Option<Type> {
+    ctx[whole].element().filter(|_| ctx.element_count(whole) == Some(count as u64))
+}
