@@ -7,55 +7,64 @@ A seed always gives the same module. One that differs is saved, with both output
 import argparse
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from goldens import STYLES
 from random_ir import random_module
-from reference import DEFAULT_PROFILE, ROOT, ToolError, run, tool_of
+from reference import DEFAULT_PROFILE, MAGIC, ROOT, ToolError, run, tool_of
 
 BATCH = 100
 MARKER = b"// -----\n"
 COMMON = ["--allow-unregistered-dialect", "--split-input-file"]
-GENERIC = ["--mlir-print-op-generic", "--mlir-print-debuginfo"]
 
 
-def comparisons(version: int) -> dict[str, tuple[str, list[str]]]:
-    """Each comparison's input file and flags. Batches take turns with the container versions."""
-    return {
-        "write": ("in.mlir", ["--emit-bytecode", f"--emit-bytecode-version={version}"]),
-        "print": ("in.mlir", []),
-        "generic": ("in.mlir", GENERIC),
-        "local-scope": ("in.mlir", ["--mlir-print-local-scope", "--mlir-print-debuginfo"]),
-    }
+def outputs(mlirbc: Path, folder: Path, version: int) -> Iterator[tuple[str, bytes, bytes]]:
+    """For each comparison its name, the reference's output and mlirbc's."""
+
+    def theirs(flags: list[str]) -> bytes:
+        return run([tool_of(DEFAULT_PROFILE), *COMMON, *flags, "in.mlir"], folder)
+
+    def ours(flags: list[str], file: str = "in.mlir") -> bytes:
+        return run([str(mlirbc), "opt", *COMMON, *flags, file], folder)
+
+    for style in ("custom", "generic", "local-scope"):
+        yield style, theirs(STYLES[style]), ours(STYLES[style])
+    flags = ["--emit-bytecode", f"--emit-bytecode-version={version}"]
+    bytecode = theirs(flags)
+    (folder / "in.mlirbc").write_bytes(bytecode)
+    producer = bytecode[len(MAGIC) + 1 :].partition(b"\0")[0].decode()
+    flags.append(f"--emit-bytecode-producer={producer}")
+    yield "write", bytecode, ours(flags)
+    yield "rewrite", bytecode, ours(flags, "in.mlirbc")
 
 
 def compare_batch(mlirbc: Path, saved: Path, seeds: range) -> list[str]:
-    """Describe each difference in one batch, which takes one process per tool and comparison."""
+    """Describe each difference in one batch. Batches take turns with the container versions."""
+
+    def save(name: str, content: bytes) -> None:
+        saved.mkdir(parents=True, exist_ok=True)
+        (saved / name).write_bytes(content)
+
     version = min(seeds.start // BATCH % 10, 6)
     modules = [random_module(seed, properties=version >= 5).encode() for seed in seeds]
     differences = []
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "in.mlir").write_bytes(MARKER.join(modules))
-        for comparison, (file, flags) in comparisons(version).items():
-            try:
-                theirs = run([tool_of(DEFAULT_PROFILE), *COMMON, *flags, file], folder).split(MARKER)
-                ours = run([str(mlirbc), "opt", *COMMON, *flags, file], folder).split(MARKER)
-            except ToolError as error:
-                saved.mkdir(parents=True, exist_ok=True)
-                (saved / f"batch-{seeds.start}.mlir").write_bytes(MARKER.join(modules))
-                return [f"batch {seeds.start}: {error}"]
-            for seed, module, expected, actual in zip(seeds, modules, theirs, ours, strict=True):
-                if expected != actual:
-                    saved.mkdir(parents=True, exist_ok=True)
-                    for suffix, content in (
-                        ("mlir", module),
-                        (f"{comparison}.expected", expected),
-                        (f"{comparison}.actual", actual),
-                    ):
-                        (saved / f"{seed}.{suffix}").write_bytes(content)
-                    differences.append(f"seed {seed}: {comparison} differs")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "in.mlir").write_bytes(MARKER.join(modules))
+        try:
+            for name, theirs, ours in outputs(mlirbc, Path(folder), version):
+                parts = zip(seeds, modules, theirs.split(MARKER), ours.split(MARKER), strict=True)
+                for seed, module, expected, actual in parts:
+                    if expected != actual:
+                        save(f"{seed}.mlir", module)
+                        save(f"{seed}.{name}.expected", expected)
+                        save(f"{seed}.{name}.actual", actual)
+                        differences.append(f"seed {seed}: {name} differs")
+        except ToolError as error:
+            save(f"batch-{seeds.start}.mlir", MARKER.join(modules))
+            differences.append(f"batch {seeds.start}: {error}")
     return differences
 
 

@@ -42,9 +42,8 @@ impl Printer<'_> {
                 p.text(if ctx[data].is_empty() { "" } else { ": " });
                 p.data(|p| literal::print_dense_array(p, ctx, attr));
             }),
-            AttrKind::Dense { ty, splat, .. } => self.elements("dense<", attr, ty, splat),
-            AttrKind::DenseStrings { ty, strings } => self.elements("dense<", attr, ty, ctx[strings].len() == 1),
-            AttrKind::Sparse { ty, .. } => self.elements("sparse<", attr, ty, false),
+            AttrKind::Dense { .. } | AttrKind::DenseStrings { .. } => self.elements("dense<", attr),
+            AttrKind::Sparse { .. } => self.elements("sparse<", attr),
             AttrKind::DenseResource { resource, .. } => {
                 self.between("dense_resource<", ">", |p| p.resource_key(resource))
             }
@@ -95,9 +94,20 @@ impl Printer<'_> {
         self.text(">");
     }
 
-    fn elements(&mut self, opening: &str, attr: Attr, ty: Type, splat: bool) {
-        if !splat && self.options.elide.is_some_and(|most| self.ctx.element_count(ty).is_none_or(|count| count > most))
-        {
+    /// Whether an attribute stores more than `most` elements, in one of its parts if it is sparse.
+    fn stores_more_than(&self, attr: Attr, most: u64) -> bool {
+        match self.ctx[attr] {
+            AttrKind::Dense { ty, splat, .. } => !splat && self.ctx.element_count(ty).is_none_or(|count| count > most),
+            AttrKind::DenseStrings { strings, .. } => self.ctx[strings].len() as u64 > most.max(1),
+            AttrKind::Sparse { indices, values, .. } => {
+                self.stores_more_than(indices, most) || self.stores_more_than(values, most)
+            }
+            _ => false,
+        }
+    }
+
+    fn elements(&mut self, opening: &str, attr: Attr) {
+        if self.options.elide.is_some_and(|most| self.stores_more_than(attr, most)) {
             return self.text("dense_resource<__elided__>");
         }
         let (ctx, hex_above, switches) = (self.ctx, self.options.hex_above, self.grammar.profile.switches());
