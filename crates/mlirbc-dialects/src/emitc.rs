@@ -1,8 +1,8 @@
 //! The `emitc` dialect.
 
-use mlirbc_ir::{Context, Type};
+use mlirbc_ir::{Attr, Context, Type};
 use mlirbc_tables::OpView;
-use mlirbc_text::{Arguments, Hook, HookSet, OpState, Parser, Printed, Printer, RegionStyle, Result, Types};
+use mlirbc_text::{Arguments, Hook, HookSet, OpState, Operands, Parser, Printed, Printer, RegionStyle, Result, Types};
 use smallvec::smallvec;
 
 use crate::common::parameters::{types_at, wrap_type, wrapped_type};
@@ -10,6 +10,7 @@ use crate::common::parameters::{types_at, wrap_type, wrapped_type};
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "emitc",
     hooks: &[
+        ("expression", Hook::Op(parse_expression, print_expression)),
         ("for", Hook::Op(parse_for, print_for)),
         ("TypeAndInitialValue", Hook::Directive(parse_initial_value, print_initial_value)),
         ("ValueType", Hook::Transform(types_at::<0>)),
@@ -18,12 +19,48 @@ pub(crate) const HOOKS: HookSet = HookSet {
     ],
 };
 
+const NO_INLINE: &str = "do_not_inline";
 const LVALUE: &str = "emitc.lvalue";
 const POINTER: &str = "emitc.ptr";
 
 fn rewrap(ctx: &mut Context, from: &str, to: &str, ty: Type) -> Option<Types> {
     let inner = wrapped_type(ctx, from, ty)?;
     Some(smallvec![wrap_type(ctx, to, inner)])
+}
+
+/// `operands noinline? : function-type region`. The region's arguments take the operands' names.
+fn parse_expression(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+    let mut names = Operands::new();
+    let mut arguments = Vec::new();
+    if p.at("%") {
+        p.comma_list(|p| p.argument_name(Type::NONE).map(|argument| arguments.push(argument)))?;
+        names.extend(arguments.iter().filter_map(|argument| argument.name));
+    }
+    if p.eat("noinline") {
+        p.set(op, NO_INLINE, Attr::UNIT);
+    }
+    p.expect(":")?;
+    let (inputs, results) = p.signature()?;
+    p.resolve_each(op, &names, &inputs)?;
+    op.result_types.extend(results);
+    arguments.iter_mut().zip(inputs).for_each(|(argument, ty)| argument.ty = ty);
+    op.regions.push(p.shadowing(&names, |p| p.region(&arguments))?);
+    Ok(())
+}
+
+fn print_expression(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
+    let body = *op.regions().first()?;
+    let arguments = Some(op.body.entry_arguments(body)).filter(|arguments| arguments.len() == op.operands().len())?;
+    if !op.attributes().is_empty() {
+        return None;
+    }
+    p.between(" ", "", |p| p.values(op.operands()));
+    p.text(if op.get(NO_INLINE).is_some() { " noinline : " } else { " : " });
+    p.functional_type(op.operand_types(), op.result_types());
+    arguments.iter().zip(op.operands()).for_each(|(argument, &operand)| p.shadow(argument, operand));
+    p.text(" ");
+    p.region(body, RegionStyle::BODY);
+    Some(())
 }
 
 /// `%name = operand to operand step operand (: type)? region attr-dict`

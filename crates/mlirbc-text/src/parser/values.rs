@@ -129,6 +129,15 @@ impl Parser<'_> {
         self.values.name(&mut self.cursor)
     }
 
+    /// Runs `parse` as if these names were not defined, so that a region can define them anew.
+    pub fn shadowing<T>(&mut self, names: &[Operand], parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer: Vec<Values> = names.iter().map(|name| self.values.get(name.key)).collect();
+        names.iter().for_each(|name| self.values.set(name.key, Values::default()));
+        let parsed = parse(self);
+        names.iter().zip(outer).for_each(|(name, values)| self.values.set(name.key, values));
+        parsed
+    }
+
     /// `%name (#number)?`
     #[inline]
     pub fn operand(&mut self) -> Result<Operand> {

@@ -238,6 +238,11 @@ impl Printer<'_> {
         printed
     }
 
+    /// Gives a region's argument the name of a value outside it.
+    pub fn shadow(&mut self, argument: Value, outer: Value) {
+        self.names.names[argument] = self.names.names[outer];
+    }
+
     /// `%a, %b`
     #[inline]
     pub fn values(&mut self, values: &[Value]) {
