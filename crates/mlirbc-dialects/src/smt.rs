@@ -114,17 +114,25 @@ fn parse_integer(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>)
         _ => return Err(start.expected("an integer")),
     };
     let digits = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
-    let too_long = || start.error("this integer has too many digits");
-    let width = u32::try_from(4 * digits.len()).ok().filter(|&width| width < 1 << 16).ok_or_else(too_long)?;
-    let format = |width, signedness| IntegerFormat::of(TypeKind::Integer { width, signedness });
-    let magnitude = format(width + 65, Signedness::Unsigned).and_then(|wide| wide.wide_bits(false, digits, radix));
-    let top_is_set =
-        |words: Vec<u64>| words.get((width as usize - 1) / 64).is_some_and(|word| word >> ((width - 1) % 64) & 1 == 1);
-    let width = if width == 0 { 64 } else { width + u32::from(magnitude.is_some_and(top_is_set)) };
-    let words = format(width + 65, Signedness::Signed).and_then(|wide| wide.wide_bits(negative, digits, radix));
+    let (width, words) = match digits {
+        [] => Some((64, Vec::new())),
+        _ => twos_complement(negative, digits, radix),
+    }
+    .ok_or_else(|| start.error("this integer has too many digits"))?;
     let ty = p.ctx.ty(TypeKind::Integer { width, signedness: Signedness::Unsigned });
-    arguments.set_property(op, 0, p.ctx.integer_from_words(ty, &words.unwrap_or_default()));
+    arguments.set_property(op, 0, p.ctx.integer_from_words(ty, &words));
     Ok(())
+}
+
+/// The width and the words of a number that has no leading zero.
+fn twos_complement(negative: bool, digits: &[u8], radix: u32) -> Option<(u32, Vec<u64>)> {
+    let width = u32::from(u16::try_from(4 * digits.len()).ok()?);
+    let roomy = IntegerFormat::of(TypeKind::Integer { width: width + 65, signedness: Signedness::Signed })?;
+    let top = roomy
+        .wide_bits(false, digits, radix)?
+        .get((width as usize - 1) / 64)
+        .map_or(0, |word| word >> ((width - 1) % 64));
+    Some((width + top as u32, roomy.wide_bits(negative, digits, radix)?))
 }
 
 /// The decimal digits of an integer of any type, read as a signed one.

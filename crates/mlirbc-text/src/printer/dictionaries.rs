@@ -84,8 +84,9 @@ impl Printer<'_> {
         entries.retain(|entry| {
             style.property_index(entry.name).is_none_or(|index| self.is_left_over(style, *entry, index))
         });
+        self.text(" ");
         if !entries.is_empty() {
-            self.between(" <", ">", |p| p.dictionary(&entries));
+            self.between("<", ">", |p| p.dictionary(&entries));
         }
     }
 }
