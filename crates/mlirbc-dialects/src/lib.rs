@@ -26,6 +26,7 @@ mod pdl_interp;
 mod profiles;
 mod ptr;
 mod scf;
+mod quoted_llvm;
 mod shape;
 mod shard;
 mod smt;
@@ -52,6 +53,8 @@ pub static HOOKS: &[HookSet] = &[
     cf::HOOKS,
     common::HOOKS,
     complex::HOOKS,
+    quoted_llvm::HOOKS,
+    linalg::HOOKS,
     cpu_vectors::ARM_SME_HOOKS,
     cpu_vectors::ARM_SVE_HOOKS,
     cpu_vectors::X86_HOOKS,

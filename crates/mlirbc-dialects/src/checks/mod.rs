@@ -2,24 +2,34 @@
 
 mod broadcast;
 mod control_flow;
+mod select_and_scatter;
 mod shapes;
 
 use mlirbc_verify::CheckSet;
 
 /// Every verifier hook that a table may name.
-pub static CHECKS: &[CheckSet] = &[CheckSet {
-    namespace: "common",
-    checks: &[
-        ("same_operand_shapes", shapes::same_operand_shapes),
-        ("same_shapes", shapes::same_shapes),
-        ("same_operand_elements", shapes::same_operand_elements),
-        ("same_elements", shapes::same_elements),
-        ("same_ranks", shapes::same_ranks),
-        ("elementwise", shapes::elementwise),
-        ("broadcastable", broadcast::broadcastable),
-        ("function", control_flow::function),
-        ("return", control_flow::function_return),
-        ("call", control_flow::call),
-        ("branch", control_flow::branch),
-    ],
-}];
+pub static CHECKS: &[CheckSet] = &[
+    CheckSet {
+        namespace: "common",
+        checks: &[
+            ("same_operand_shapes", shapes::same_operand_shapes),
+            ("same_shapes", shapes::same_shapes),
+            ("same_operand_elements", shapes::same_operand_elements),
+            ("same_elements", shapes::same_elements),
+            ("same_ranks", shapes::same_ranks),
+            ("elementwise", shapes::elementwise),
+            ("broadcastable", broadcast::broadcastable),
+            ("function", control_flow::function),
+            ("return", control_flow::function_return),
+            ("call", control_flow::call),
+            ("branch", control_flow::branch),
+        ],
+    },
+    CheckSet {
+        namespace: "hlo",
+        checks: &[
+            ("select_and_scatter", select_and_scatter::today),
+            ("select_and_scatter_2022", select_and_scatter::of_2022),
+        ],
+    },
+];
