@@ -93,12 +93,16 @@ pub struct SaveArgs {
     /// The profile to write for; for text, also the default of --from
     #[arg(long, value_name = "PROFILE", value_parser = profile_parser())]
     target: Option<String>,
+
+    /// Write IR even if it is not valid
+    #[arg(long)]
+    no_verify: bool,
 }
 
 impl SaveArgs {
     pub fn options(&self) -> SaveOptions {
         let producer = self.producer.as_ref().map(bytes_of);
-        SaveOptions { target: self.target.clone(), producer, version: self.bytecode_version }
+        SaveOptions { target: self.target.clone(), producer, version: self.bytecode_version, verify: !self.no_verify }
     }
 }
 

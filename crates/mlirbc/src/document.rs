@@ -56,8 +56,25 @@ impl Document {
     }
 
     /// Writes the module as text. Writes are large, so `out` needs no buffer.
+    ///
+    /// Custom syntax leaves out what follows from valid IR, so it would hide a fault. Invalid IR is
+    /// printed in generic form, below a comment that gives the fault.
     pub fn print(&self, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
-        mlirbc_text::print_module(&self.module, &self.grammar, options, out).map_err(|error| match error {
+        let mut options = options.clone();
+        if !options.generic
+            && let Err(fault) = self.verify()
+        {
+            if options.strict {
+                return Err(fault);
+            }
+            writeln!(
+                out,
+                "// This is in generic form because it is not valid: {}",
+                Escaped(fault.to_string().as_bytes())
+            )?;
+            options.generic = true;
+        }
+        mlirbc_text::print_module(&self.module, &self.grammar, &options, out).map_err(|error| match error {
             PrintError::Io(error) => Error::Io(error),
             PrintError::Unprintable(reason) => Error::Refused(reason),
         })

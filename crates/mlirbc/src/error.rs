@@ -18,6 +18,8 @@ pub enum Error {
     Text(Box<Diagnostic>),
     /// Bytecode is damaged, or does not fit the profile.
     Bytecode(mlirbc_container::Error),
+    /// IR that has no text to point into fails verification.
+    Invalid(String),
     /// The input is not MLIR, but what this says.
     OtherFormat(&'static str),
     /// The input is not MLIR, but holds a module. See [`module_at`](crate::module_at).
@@ -81,7 +83,7 @@ impl fmt::Display for Error {
                 let known: Vec<_> = crate::profile_names().collect();
                 write!(f, "there is no profile {name:?}; there are {}", known.join(", "))
             }
-            Self::Refused(reason) => f.write_str(reason),
+            Self::Invalid(reason) | Self::Refused(reason) => f.write_str(reason),
             Self::Io(error) => error.fmt(f),
         }
     }

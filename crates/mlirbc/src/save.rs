@@ -10,7 +10,7 @@ use crate::dialects::{default_producer, profile_named_by};
 use crate::{Document, Error, Escaped, LoadOptions, Result};
 
 /// How bytecode is written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct SaveOptions {
     /// The profile to write for. By default it is the document's own.
     pub target: Option<String>,
@@ -18,6 +18,14 @@ pub struct SaveOptions {
     pub producer: Option<Vec<u8>>,
     /// The version of the container. By default it is the latest.
     pub version: Option<Version>,
+    /// Whether IR that fails [verification](Document::verify) is refused. On by default.
+    pub verify: bool,
+}
+
+impl Default for SaveOptions {
+    fn default() -> Self {
+        Self { target: None, producer: None, version: None, verify: true }
+    }
 }
 
 /// A file that is laid out and ready to be written. Large constants still lie in the input.
@@ -58,6 +66,9 @@ impl Document {
     pub fn save(&self, options: &SaveOptions) -> Result<Bytecode<'static>> {
         if let Some(target) = options.target.as_deref().filter(|&target| target != self.profile()) {
             return self.retargeted(target)?.save(options);
+        }
+        if options.verify {
+            self.verify()?;
         }
         let producer = options.producer.clone().unwrap_or_else(|| default_producer(self.profile()).into());
         checked_producer(&producer)?;

@@ -7,6 +7,7 @@ mod dialects;
 mod diff;
 pub mod opt;
 mod print;
+mod verify;
 
 use clap::Subcommand;
 
@@ -26,6 +27,8 @@ pub enum Command {
     Diff(diff::Args),
     /// Compare each X.mlir with its golden file X.mlirbc
     Check(check::Args),
+    /// Check that IR is valid
+    Verify(verify::Args),
     /// Read and write IR with the flags of mlir-opt
     Opt(opt::Args),
     /// Print a completion script for a shell
@@ -40,6 +43,7 @@ impl Command {
             Self::Print(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Check(args) => args.run(),
+            Self::Verify(args) => args.run(),
             Self::Opt(args) => args.run(),
             Self::Completions(args) => args.run(),
         }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::{Args as _, Command};
 use mlirbc::{Document, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, Version};
 
+use super::verify::load_verified;
 use crate::failure::{self, Failure, Result};
 use crate::input::Input;
 use crate::options::{LoadArgs, bytes_of, parse_version};
@@ -55,6 +56,10 @@ pub struct Args {
     /// The line between the outputs of two parts
     #[arg(long, value_name = "MARKER", default_value = SPLIT_MARKER)]
     output_split_marker: String,
+
+    /// Succeed if the errors are exactly those that `expected-error` comments announce
+    #[arg(long)]
+    verify_diagnostics: bool,
 
     /// Write bytecode, not text
     #[arg(long)]
@@ -112,8 +117,10 @@ impl Args {
                 if index > 0 && !self.output_split_marker.is_empty() {
                     writeln!(out, "{}", self.output_split_marker)?;
                 }
-                let emitted = Document::load_part(&input.bytes, part, &load).and_then(|part| self.emit(part, out));
-                match emitted.map_err(|error| input.blame(error)) {
+                let emitted = load_verified(&input, part, &load, self.verify_diagnostics).and_then(|document| {
+                    document.map_or(Ok(()), |document| self.emit(document, out)).map_err(|error| input.blame(error))
+                });
+                match emitted {
                     Err(failure @ Failure::Write(_)) => return Err(failure),
                     result => failures.push(result),
                 }
@@ -132,7 +139,7 @@ impl Args {
         }
         let producer = self.emit_bytecode_producer.as_ref().map(bytes_of);
         Ok(document
-            .save(&SaveOptions { producer, version: self.emit_bytecode_version, target: None })?
+            .save(&SaveOptions { producer, version: self.emit_bytecode_version, target: None, verify: false })?
             .write_to(out)?)
     }
 

@@ -96,7 +96,8 @@ fn compare_opaque(files: Pair<&File<'_>>, is_explained: bool, findings: &mut Fin
 
 fn encoding_style(operand: &Operand, file: &File<'_>) -> &'static str {
     let Container { producer, version, .. } = file.container;
-    let options = SaveOptions { producer: Some(producer.to_vec()), version: Some(version), target: None };
+    let options =
+        SaveOptions { producer: Some(producer.to_vec()), version: Some(version), target: None, verify: false };
     let again = operand.document.save(&options).ok().and_then(|bytecode| bytecode.to_vec().ok());
     if again.is_some_and(|bytes| bytes == operand.bytes) { "as its profile writes it" } else { "in another way" }
 }

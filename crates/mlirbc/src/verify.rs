@@ -1,0 +1,45 @@
+//! Verifying a document.
+
+use mlirbc_ir::Op;
+use mlirbc_text::EntryPrinter;
+use mlirbc_verify::Fault;
+
+use crate::{Diagnostic, Document, Error, Note, Place, Result};
+
+impl Document {
+    /// Checks the IR against its dialects' tables, and reports the first fault.
+    ///
+    /// Valid IR always passes. So does whatever the tables say nothing about.
+    ///
+    /// ```
+    /// use mlirbc::{Document, LoadOptions};
+    ///
+    /// let document = Document::load("func.func @f() -> i1 { return }", &LoadOptions::default())?;
+    /// let fault = document.verify().unwrap_err();
+    /// assert_eq!(fault.to_string(), "1:24: 'func.return' op returns (), but its function returns (i1)");
+    /// # Ok::<(), mlirbc::Error>(())
+    /// ```
+    pub fn verify(&self) -> Result<()> {
+        mlirbc_verify::verify(&self.module, &self.grammar, mlirbc_dialects::CHECKS)
+            .map_err(|fault| self.explain(*fault))
+    }
+
+    fn explain(&self, Fault { op, message, notes }: Fault) -> Error {
+        let Some(source) = &self.source else {
+            let notes = notes.iter().map(|(op, note)| format!("; {note}: {}", self.whereabouts(*op)));
+            return Error::Invalid(format!("{message}, at {}{}", self.whereabouts(op), notes.collect::<String>()));
+        };
+        let place = |op: Op| Place::new(&source.text, source.op_offsets[op]);
+        let notes = notes.into_iter().map(|(op, message)| Note { message, place: Some(place(op)) });
+        Diagnostic { message, place: place(op), notes: notes.collect() }.into()
+    }
+
+    /// The location of an op that has no text, and the symbol that it is in.
+    fn whereabouts(&self, op: Op) -> String {
+        let location = EntryPrinter::new(&self.module.ctx, &self.grammar).describe(self.module.body.location(op));
+        match self.symbol_path(op) {
+            path if path.is_empty() => location,
+            path => format!("{location} in {path}"),
+        }
+    }
+}
