@@ -30,6 +30,15 @@ fn ranked(ctx: &Context, types: impl Iterator<Item = Type>) -> impl Iterator<Ite
 }
 
 pub(super) fn broadcastable(_: &Checker<'_>, op: OpView<'_>) -> Result {
+    check(op, compatible_sizes)
+}
+
+/// In 2022 a result could also widen a dimension that is 1 in all ranked operands.
+pub(super) fn broadcastable_2022(_: &Checker<'_>, op: OpView<'_>) -> Result {
+    check(op, |result, operands| operands == 1 || compatible_sizes(result, operands))
+}
+
+fn check(op: OpView<'_>, size_fits: fn(i64, i64) -> bool) -> Result {
     let kinds = || op.operand_types().chain(op.result_types().iter().copied()).map(|ty| op.ctx[ty]);
     let is_mixed = kinds().any(TypeKind::is_tensor) && kinds().any(|kind| matches!(kind, TypeKind::Vector { .. }));
     require!(op, !is_mixed, "cannot broadcast vector with tensor");
@@ -44,7 +53,7 @@ pub(super) fn broadcastable(_: &Checker<'_>, op: OpView<'_>) -> Result {
         let tail = result.len().checked_sub(shape.len()).map(|start| &result[start..]);
         require!(
             op,
-            tail.is_some_and(|tail| tail.iter().zip(&shape).all(|(&a, &b)| compatible_sizes(a, b))),
+            tail.is_some_and(|tail| tail.iter().zip(&shape).all(|(&a, &b)| size_fits(a, b))),
             "result type '{}' not broadcast compatible with broadcasted operands's shapes '{}'",
             spelled(result),
             spelled(&shape),

@@ -19,6 +19,7 @@ pub static CHECKS: &[CheckSet] = &[
             ("same_ranks", shapes::same_ranks),
             ("elementwise", shapes::elementwise),
             ("broadcastable", broadcast::broadcastable),
+            ("broadcastable_2022", broadcast::broadcastable_2022),
             ("function", control_flow::function),
             ("return", control_flow::function_return),
             ("call", control_flow::call),
