@@ -14,24 +14,28 @@ mod checks;
 mod common;
 mod complex;
 mod cpu_vectors;
+mod dlti;
 mod emitc;
 mod index;
 mod irdl;
 mod linalg;
 mod memref;
+mod ml_program;
 mod nvvm;
 mod omp;
 mod pdl;
 mod pdl_interp;
 mod profiles;
 mod ptr;
-mod scf;
+mod quant;
 mod quoted_llvm;
+mod scf;
 mod shape;
 mod shard;
 mod smt;
 mod sparse_tensor;
 mod spirv;
+mod tosa;
 mod transform;
 mod vector;
 mod wasmssa;
@@ -58,22 +62,26 @@ pub static HOOKS: &[HookSet] = &[
     cpu_vectors::ARM_SME_HOOKS,
     cpu_vectors::ARM_SVE_HOOKS,
     cpu_vectors::X86_HOOKS,
+    dlti::HOOKS,
     emitc::HOOKS,
     index::HOOKS,
     irdl::HOOKS,
     linalg::HOOKS,
     memref::HOOKS,
+    ml_program::HOOKS,
     nvvm::HOOKS,
     omp::HOOKS,
     pdl::HOOKS,
     pdl_interp::HOOKS,
     ptr::HOOKS,
+    quant::HOOKS,
     scf::HOOKS,
     shape::HOOKS,
     shard::HOOKS,
     smt::HOOKS,
     sparse_tensor::HOOKS,
     spirv::HOOKS,
+    tosa::HOOKS,
     transform::HOOKS,
     vector::HOOKS,
     wasmssa::HOOKS,
