@@ -16,9 +16,11 @@ mod complex;
 mod cpu_vectors;
 mod dlti;
 mod emitc;
+mod gpu;
 mod index;
 mod irdl;
 mod linalg;
+mod llvm;
 mod memref;
 mod ml_program;
 mod nvvm;
@@ -66,9 +68,10 @@ pub static HOOKS: &[HookSet] = &[
     emitc::HOOKS,
     index::HOOKS,
     irdl::HOOKS,
-    linalg::HOOKS,
     memref::HOOKS,
     ml_program::HOOKS,
+    gpu::HOOKS,
+    llvm::HOOKS,
     nvvm::HOOKS,
     omp::HOOKS,
     pdl::HOOKS,

@@ -34,6 +34,14 @@ impl<'a> OpView<'a> {
         range.and_then(|range| operands.get(range)).unwrap_or_default()
     }
 
+    /// The lists of the operand group at a position, if it is a list of lists that its sizes fit.
+    pub fn operand_lists(self, index: usize) -> Option<Vec<&'a [Value]>> {
+        let Arity::Nested(sizes) = &self.def.operands.get(index)?.arity else { return None };
+        let mut rest = self.operand_group(index);
+        let lists = self.integers(sizes)?.into_iter().map(|size| rest.split_off(..usize::try_from(size).ok()?));
+        lists.collect::<Option<_>>().filter(|_| rest.is_empty())
+    }
+
     /// The results of the group at a position.
     #[inline]
     pub fn result_group(self, index: usize) -> Values {

@@ -1,8 +1,9 @@
 //! The syntax of ops that are like `func.func`, whole and in pieces.
 
-use mlirbc_ir::{Attr, NamedAttr, Region, Type, TypeKind};
+use mlirbc_ir::{Attr, NamedAttr, Region, Type, TypeKind, Value};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Argument, OpState, Parser, Printed, Printer, RegionStyle, Result, Types};
+use smallvec::SmallVec;
 
 /// The properties that a function's syntax spells.
 pub(crate) const SPELLED: [&str; 5] = ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
@@ -10,10 +11,10 @@ pub(crate) const SPELLED: [&str; 5] = ["sym_name", "sym_visibility", "function_t
 /// The arguments and results of a function or a call, with their attributes.
 #[derive(Default)]
 pub(crate) struct Signature {
-    pub(crate) arguments: Vec<Argument>,
+    pub(crate) arguments: SmallVec<[Argument; 8]>,
     pub(crate) variadic: bool,
     /// The types of the results, each with its dictionary.
-    pub(crate) results: Vec<(Type, Attr)>,
+    pub(crate) results: SmallVec<[(Type, Attr); 8]>,
 }
 
 /// `type dictionary?`
@@ -28,8 +29,8 @@ impl Signature {
         p.delimited("(", ")", |p| signature.parse_argument(p, allow_variadic))?;
         if p.eat("->") {
             signature.results = match p.at("(") {
-                true => p.list_of("(", ")", attributed_type)?.into_vec(),
-                false => vec![(p.ty()?, Attr::EMPTY_DICTIONARY)],
+                true => p.list_of("(", ")", attributed_type)?,
+                false => smallvec::smallvec![(p.ty()?, Attr::EMPTY_DICTIONARY)],
             };
         }
         Ok(signature)
@@ -75,14 +76,8 @@ impl Signature {
 
     /// Sets `arg_attrs` and `res_attrs`, each only if some dictionary in it is not empty.
     pub(crate) fn set_attributes(&self, p: &mut Parser<'_>, op: &mut OpState) {
-        let of_arguments = self.arguments.iter().map(|argument| argument.attributes).collect();
-        let of_results = self.results.iter().map(|&(_, attributes)| attributes).collect();
-        for (name, dictionaries) in [("arg_attrs", of_arguments), ("res_attrs", of_results)] as [(_, Vec<Attr>); 2] {
-            if dictionaries.iter().any(|&dictionary| dictionary != Attr::EMPTY_DICTIONARY) {
-                let array = p.ctx.array(&dictionaries);
-                p.set(op, name, array);
-            }
-        }
+        set_dictionaries(p, op, "arg_attrs", self.arguments.iter().map(|argument| argument.attributes));
+        set_dictionaries(p, op, "res_attrs", self.results.iter().map(|&(_, attributes)| attributes));
     }
 
     /// `region?`, added to the op. Arguments without names are left to the entry block's label.
@@ -99,6 +94,15 @@ impl Signature {
         }
         op.regions.push(body);
         Ok(())
+    }
+}
+
+/// Sets a property to an array of dictionaries, unless they are all empty.
+pub(crate) fn set_dictionaries(p: &mut Parser<'_>, op: &mut OpState, name: &str, all: impl Iterator<Item = Attr>) {
+    let dictionaries: SmallVec<[Attr; 8]> = all.collect();
+    if dictionaries.iter().any(|&dictionary| dictionary != Attr::EMPTY_DICTIONARY) {
+        let array = p.ctx.array(&dictionaries);
+        p.set(op, name, array);
     }
 }
 
@@ -143,7 +147,7 @@ pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
 }
 
 /// The dictionary at a position of `arg_attrs` or `res_attrs`.
-fn attributes_at<'a>(op: OpView<'a>, name: &str, position: usize) -> &'a [NamedAttr] {
+pub(crate) fn attributes_at<'a>(op: OpView<'a>, name: &str, position: usize) -> &'a [NamedAttr] {
     let entries = || op.ctx.as_dictionary(*op.ctx.as_array(op.get(name)?)?.get(position)?);
     entries().unwrap_or_default()
 }
@@ -192,6 +196,14 @@ pub(crate) fn print_signature(
             print_attributed_type(p, ty, attributes_at(op, "res_attrs", position));
         });
     });
+    Some(())
+}
+
+/// `(arguments) -> results` of a call, whose arrow is never left out.
+pub(crate) fn print_call_signature(p: &mut Printer<'_>, op: OpView<'_>, arguments: &[Value]) -> Printed {
+    let inputs: Types = arguments.iter().map(|&argument| op.body.value_type(argument)).collect();
+    print_signature(p, op, None, &inputs, false, op.result_types())?;
+    p.text(if op.results().is_empty() { " -> ()" } else { "" });
     Some(())
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod assignments;
 pub(crate) mod cases;
 pub(crate) mod constants;
 mod directives;
+pub(crate) mod flag;
 pub(crate) mod function;
 pub(crate) mod index_list;
 pub(crate) mod parameters;

@@ -18,19 +18,29 @@ pub(crate) struct Targets {
 impl Targets {
     /// `^name (( operand,* : type,+ ))?`, added to the targets
     pub(crate) fn parse_next(&mut self, p: &mut Parser<'_>) -> Result<()> {
-        let (start, before) = (p.cursor, self.operands.len());
         self.blocks.push(p.successor()?);
-        if p.eat("(") {
-            self.operands.extend(p.operand_list()?);
+        if p.at("(") {
+            return self.parse_operands(p);
+        }
+        self.sizes.push(0);
+        Ok(())
+    }
+
+    /// `( (operand,+ : type,+)? )`, added as one more list of operands
+    pub(crate) fn parse_operands(&mut self, p: &mut Parser<'_>) -> Result<()> {
+        let start = p.cursor;
+        p.expect("(")?;
+        let operands = p.operand_list()?;
+        if !operands.is_empty() {
             p.expect(":")?;
             self.types.extend(p.type_list()?);
-            p.expect(")")?;
         }
-        self.sizes.push(self.operands.len() - before);
+        self.sizes.push(operands.len());
+        self.operands.extend(operands);
         if self.operands.len() != self.types.len() {
-            return Err(start.error("a branch target needs one type for each of its operands"));
+            return Err(start.error("this list needs one type for each of its operands"));
         }
-        Ok(())
+        p.expect(")")
     }
 
     /// Fills three arguments of a directive from `first` on: successors, their operands and their types.
@@ -45,10 +55,15 @@ impl Targets {
 pub(crate) fn print_target(p: &mut Printer<'_>, block: Block, operands: &[Value]) {
     p.successor(block);
     if !operands.is_empty() {
-        p.between("(", " : ", |p| p.values(operands));
-        p.value_types(operands);
-        p.text(")");
+        print_operands(p, operands);
     }
+}
+
+/// `(%a, %b : i32, i32)`, or `()`
+pub(crate) fn print_operands(p: &mut Printer<'_>, operands: &[Value]) {
+    p.between("(", if operands.is_empty() { "" } else { " : " }, |p| p.values(operands));
+    p.value_types(operands);
+    p.text(")");
 }
 
 /// The parsed cases of a switch.
@@ -61,9 +76,9 @@ pub(crate) struct Cases {
 
 /// One case of a switch that is to be printed.
 pub(crate) struct Case<'a> {
-    /// The low 64 bits of the value, zero-extended.
-    pub(crate) bits: u64,
-    /// The same, sign-extended.
+    /// The value, zero-extended unless its type has more than 64 bits.
+    pub(crate) bits: i128,
+    /// The value, sign-extended.
     pub(crate) signed: i64,
     pub(crate) block: Block,
     pub(crate) operands: &'a [Value],
@@ -124,11 +139,12 @@ pub(crate) fn print_cases(
     }
     let unused_bits = 64 - values.layout.bits.clamp(1, 64);
     for (position, (&block, operands)) in (0..).zip(blocks.iter().zip(operands)) {
-        if values.get(position).iter().skip(8).any(|&byte| byte != 0) {
+        let (bytes, low) = (values.get(position), values.bits(position));
+        let signed = (low << unused_bits) as i64 >> unused_bits;
+        if bytes.iter().skip(8).any(|&byte| byte != (signed >> 63) as u8) {
             return None;
         }
-        let bits = values.bits(position);
-        print(p, Case { bits, signed: (bits << unused_bits) as i64 >> unused_bits, block, operands });
+        print(p, Case { bits: if bytes.len() > 8 { signed.into() } else { low.into() }, signed, block, operands });
     }
     Some(())
 }

@@ -171,10 +171,7 @@ impl Arguments<'_> {
     /// The lists of an operand group that is a list of lists.
     pub fn nested_operands<'o>(self, op: OpView<'o>, position: usize) -> Option<Vec<&'o [Value]>> {
         let &Element::Operand(index) = self.get(position) else { return None };
-        let Arity::Nested(sizes) = &op.def.operands[index].arity else { return None };
-        let mut rest = op.operand_group(index);
-        let lists = op.integers(sizes)?.into_iter().map(|size| rest.split_off(..usize::try_from(size).ok()?));
-        lists.collect::<Option<_>>().filter(|_| rest.is_empty())
+        op.operand_lists(index)
     }
 
     /// The types of an argument.

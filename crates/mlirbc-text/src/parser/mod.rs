@@ -6,6 +6,7 @@ mod dialect_symbol;
 mod entry;
 mod file;
 mod location;
+mod named_types;
 mod op;
 mod op_state;
 mod region;
@@ -59,6 +60,7 @@ pub struct Parser<'a> {
     in_custom_op: bool,
     aliases: dialect_symbol::Aliases<'a>,
     distinct: HashMap<u64, Attr>,
+    named_types: named_types::NamedTypes,
     spellings: spellings::Spellings<'a>,
     values: values::ValueScopes<'a>,
     blocks: region::BlockScopes<'a>,
@@ -101,6 +103,7 @@ impl<'a> Parser<'a> {
             in_custom_op: false,
             aliases: Default::default(),
             distinct: HashMap::new(),
+            named_types: Default::default(),
             spellings: Default::default(),
             values: values::ValueScopes::new(text.len()),
             blocks: Default::default(),

@@ -19,7 +19,7 @@ use std::{fmt, io};
 
 use hashbrown::HashMap;
 use indexmap::IndexSet;
-use mlirbc_ir::{Attr, Body, Context, IdMap, Op, OpName, Resource, Str, stack};
+use mlirbc_ir::{Attr, Body, Context, IdMap, Op, OpName, Resource, Str, Type, stack};
 
 pub(crate) use self::dialect_symbol::PLACEHOLDER_DIALECT;
 pub use self::dialect_symbol::dialect_of;
@@ -109,6 +109,7 @@ pub struct Printer<'a> {
     entity_styles: HashMap<(Sort, Str), Option<Rc<dialect_symbol::EntityStyle>>>,
     /// Gives text without aliases, to compare with the defaults in tables.
     plain: Option<Box<EntryPrinter<'a>>>,
+    facts: HashMap<(&'static str, Type), bool>,
     names: Namer,
     aliases: aliases::Aliases,
     texts: entity::Texts,
@@ -147,6 +148,7 @@ impl<'a> Printer<'a> {
             styles: IdMap::default(),
             entity_styles: HashMap::new(),
             plain: None,
+            facts: HashMap::new(),
             names: Namer::default(),
             aliases: Default::default(),
             texts: Default::default(),
@@ -176,6 +178,17 @@ impl<'a> Printer<'a> {
             self.fail(too_deep);
         }
         self.depth -= 1;
+    }
+
+    /// Answers a hook's question about a type once, however many other types share it as a part.
+    pub fn remembered_fact(&mut self, question: &'static str, ty: Type, find: impl FnOnce(&mut Self) -> bool) -> bool {
+        if let Some(&answer) = self.facts.get(&(question, ty)) {
+            return answer;
+        }
+        let mut answer = false;
+        self.nested(|p| answer = find(p));
+        self.facts.insert((question, ty), answer);
+        answer
     }
 
     /// Starts a new line at the indentation of the current op.

@@ -1,0 +1,47 @@
+//! Types that are identified by a name, which the text defines anew at each use.
+
+use hashbrown::HashMap;
+use mlirbc_ir::{Str, Type};
+
+use super::Parser;
+use crate::{Cursor, Result};
+
+#[derive(Default)]
+pub(super) struct NamedTypes {
+    /// The definitions so far. That of a type being parsed is `None`.
+    definitions: HashMap<Str, Option<Type>>,
+    /// Recursive types have several spellings, depending on where the cycle is entered.
+    any_is_recursive: bool,
+}
+
+impl Parser<'_> {
+    /// Parses the definition of the type called `name`, which must agree with any earlier one.
+    pub fn define_named_type(
+        &mut self,
+        name: Str,
+        start: Cursor<'_>,
+        parse: impl FnOnce(&mut Self) -> Result<Type>,
+    ) -> Result<Type> {
+        let earlier = self.named_types.definitions.insert(name, None);
+        if earlier == Some(None) {
+            return Err(start.error(format!("type '{}' is defined again inside itself", self.ctx[name].escape_ascii())));
+        }
+        let ty = parse(self)?;
+        self.named_types.definitions.insert(name, Some(ty));
+        match earlier.flatten() {
+            Some(earlier) if earlier != ty && !self.named_types.any_is_recursive => {
+                Err(start.error(format!("this name already stands for the type {}", self.describe(earlier))))
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    /// Accepts a name without a definition, if it is that of a type being parsed.
+    pub fn refer_to_enclosing_type(&mut self, name: Str, start: Cursor<'_>) -> Result<()> {
+        if self.named_types.definitions.get(&name) != Some(&None) {
+            return Err(start.error("only inside its own definition may a named type go without its body"));
+        }
+        self.named_types.any_is_recursive = true;
+        Ok(())
+    }
+}
