@@ -10,7 +10,7 @@ use mlirbc_tables::{Layer, Profile};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The files of a folder that make one layer: generated tables, or the overlays above all of those.
+/// The files of a folder that make one layer: generated tables, or the overlays above those.
 const EXTENSIONS: [&str; 2] = [mlirbc_tables::TABLE_EXTENSION, "overlay"];
 
 fn main() {
@@ -28,8 +28,8 @@ fn generate() -> Result<()> {
     let mut layers = BTreeSet::new();
     let mut code = String::from("static PROFILES: &[(&str, &[&Layer])] = &[\n");
     for (position, (name, folders)) in profiles.enumerate() {
-        let stack = EXTENSIONS.map(|extension| folders.split_whitespace().map(move |folder| (folder, extension)));
-        let stack: Vec<_> = stack.into_iter().flatten().collect();
+        let stack = folders.split_whitespace().flat_map(|folder| EXTENSIONS.map(|extension| (folder, extension)));
+        let stack: Vec<_> = stack.collect();
         if position == 0 {
             let files: Result<Vec<_>> = stack.iter().map(|&layer| files(layer)).collect();
             Profile::default().with_tables(files?.concat())?;

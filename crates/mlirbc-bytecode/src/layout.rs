@@ -1,7 +1,7 @@
 //! The order and forms of the properties in an op's blob, which holds no names and no tags.
 
 use mlirbc_container::Version;
-use mlirbc_tables::{OpDef, Presence, PropertyDef, RESULT_SEGMENTS, Storage, Switches};
+use mlirbc_tables::{OpDef, Presence, PropertyDef, RESULT_SEGMENTS, Storage, Switches, ValueDef};
 
 /// One field of a blob.
 #[derive(Clone, Copy)]
@@ -41,10 +41,10 @@ pub(crate) fn slots<'a>(def: &'a OpDef, versions: Versions<'_>) -> Vec<Slot<'a>>
     }
 
     let place = |property: &'a PropertyDef| {
-        let name = Run::ByName(&property.name);
+        let name = Run::ByName(property.name_in_bytecode());
         let (run, form) = match property.storage {
             _ if property.since > versions.dialect => return None,
-            Storage::Dictionary => return None,
+            Storage::Dictionary | Storage::Nowhere | Storage::Derived => return None,
             Storage::Attribute => {
                 let form =
                     if property.presence == Presence::Required { Form::Attribute } else { Form::OptionalAttribute };
@@ -55,8 +55,7 @@ pub(crate) fn slots<'a>(def: &'a OpDef, versions: Versions<'_>) -> Vec<Slot<'a>>
             Storage::OptionalInteger => (Run::AsDeclared, Form::OptionalInteger),
             Storage::String => (Run::AsDeclared, Form::String),
             Storage::Segments if versions.container.has_sparse_segment_sizes() => {
-                let groups = if property.name == RESULT_SEGMENTS { &def.results } else { &def.operands };
-                (Run::Segments, Form::Segments(groups.len()))
+                (Run::Segments, Form::Segments(groups_of(def, property).iter().filter(|group| !group.absent).count()))
             }
             Storage::Segments if versions.switches.trailing_segment_attributes => (Run::Segments, Form::Attribute),
             Storage::Segments => (name, Form::Attribute),
@@ -66,6 +65,11 @@ pub(crate) fn slots<'a>(def: &'a OpDef, versions: Versions<'_>) -> Vec<Slot<'a>>
     let mut placed: Vec<_> = def.properties.iter().filter_map(place).collect();
     placed.sort_by(|(a, _), (b, _)| a.cmp(b));
     placed.into_iter().map(|(_, slot)| slot).collect()
+}
+
+/// The groups whose sizes a property of segment sizes holds.
+pub(crate) fn groups_of<'a>(def: &'a OpDef, segments: &PropertyDef) -> &'a [ValueDef] {
+    if segments.name == RESULT_SEGMENTS { &def.results } else { &def.operands }
 }
 
 /// The most bits that a reader allows for a position in a sparse array.

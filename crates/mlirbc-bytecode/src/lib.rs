@@ -2,7 +2,8 @@
 //!
 //! The container's layout is the business of `mlirbc-container`, and the builtin attributes and types that of
 //! `mlirbc-builtin`. This crate adds what needs the IR or the dialect tables: the numbering of everything, the layouts
-//! of properties, and dialects' native encodings.
+//! of properties, and dialects' native encodings. It also tells which profile a file is of, and moves IR from
+//! one profile to another.
 //!
 //! ```
 //! use mlirbc_bytecode::{WriteOptions, read, write};
@@ -16,10 +17,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod detect;
 mod layout;
 mod native;
 mod read;
+mod retarget;
+mod stored;
 mod write;
 
+pub use detect::{Detection, Reason, detect, read_chosen, read_detected};
 pub use read::{Decoder, read};
+pub use retarget::retarget;
 pub use write::{BlobPayload, WriteError, WriteOptions, write};

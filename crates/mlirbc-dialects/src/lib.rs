@@ -31,6 +31,8 @@ mod profiles;
 mod ptr;
 mod quant;
 mod quoted_llvm;
+mod quoted_llvm;
+mod releases;
 mod scf;
 mod shape;
 mod shard;
@@ -79,6 +81,7 @@ pub static HOOKS: &[HookSet] = &[
     ptr::HOOKS,
     quant::HOOKS,
     scf::HOOKS,
+    releases::HOOKS,
     shape::HOOKS,
     shard::HOOKS,
     smt::HOOKS,

@@ -19,6 +19,6 @@ pub fn default_profile() -> Profile {
 }
 
 /// The names of the shipped profiles, the default first.
-pub fn profile_names() -> impl Iterator<Item = &'static str> {
+pub fn profile_names() -> impl Iterator<Item = &'static str> + Clone {
     PROFILES.iter().map(|(name, _)| *name)
 }

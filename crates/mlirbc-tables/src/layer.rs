@@ -127,9 +127,10 @@ const fn key(kind: Kind, mut name: &[u8]) -> u32 {
     (kind as u32) << KIND_SHIFT | hash >> (32 - KIND_SHIFT)
 }
 
-/// The key of a dialect's attributes or types that have an `encoding` line with this code.
-fn code_key(kind: Kind, dialect: &str, code: &str) -> u32 {
-    key(kind, [dialect, code].join(" ").as_bytes())
+/// The key of the entries that bytecode knows by these words: a dialect and the code of an `encoding` line, or
+/// `stored-as` and the name on such a line. No entry's name holds a space.
+fn stored_key(kind: Kind, first: &str, second: &str) -> u32 {
+    key(kind, [first, second].join(" ").as_bytes())
 }
 
 const KIND_SHIFT: u32 = 29;
@@ -201,8 +202,10 @@ impl Layer {
                     records.push(record(BARE_DIALECTS, entry.header.offset));
                 } else if line.keyword() == "encoding" {
                     let dialects = entry.names().filter_map(|name| dialect_of(entry.kind, name));
-                    let keys = dialects.map(|dialect| code_key(entry.kind, dialect, line.rest().keyword()));
+                    let keys = dialects.map(|dialect| stored_key(entry.kind, dialect, line.rest().keyword()));
                     records.extend(keys.map(|key| record(key, entry.header.offset)));
+                } else if line.keyword() == "stored-as" {
+                    records.push(record(stored_key(entry.kind, "stored-as", line.rest().text), entry.header.offset));
                 }
             } else {
                 return Err(line.error("this indented line belongs to no definition or patch"));
@@ -238,7 +241,13 @@ impl Layer {
 
     /// The names of the attributes or types that may have this code in a dialect's encodings.
     pub(crate) fn encoded_as(&self, kind: Kind, dialect: &str, code: u64) -> impl Iterator<Item = &str> + use<'_> {
-        let key = code_key(kind, dialect, &code.to_string());
+        let key = stored_key(kind, dialect, &code.to_string());
+        self.with_keys(key, key).flat_map(Entry::names)
+    }
+
+    /// The names of the ops that may be stored under this other name.
+    pub(crate) fn stored_as(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let key = stored_key(Kind::Op, "stored-as", name);
         self.with_keys(key, key).flat_map(Entry::names)
     }
 

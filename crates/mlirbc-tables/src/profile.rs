@@ -1,7 +1,7 @@
 //! The tables and switches of one producer.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use hashbrown::HashMap;
 
@@ -30,6 +30,7 @@ struct Inner {
     name: String,
     stack: Stack,
     switches: Switches,
+    as_stored: OnceLock<Profile>,
     dialects: Cache<DialectDef>,
     ops: Cache<OpDef>,
     attributes: Cache<EntityDef>,
@@ -45,6 +46,8 @@ struct Stack {
     layers: Vec<Layer>,
     /// How many layers at the bottom give nothing but the builtin dialect and switches.
     builtin_only: usize,
+    /// Whether the lines that start with `stored` apply.
+    as_stored: bool,
 }
 
 impl Stack {
@@ -75,6 +78,11 @@ impl Stack {
         let mut decoder = D::new(name);
         for entry in entries {
             for line in entry.body() {
+                let line = match line.keyword() {
+                    "stored" if self.as_stored => line.rest(),
+                    "stored" => continue,
+                    _ => line,
+                };
                 let (line, edit) = match (entry.action, line.keyword()) {
                     (Action::Patch, "add") => (line.rest(), Edit::Add),
                     (Action::Patch, "remove") => (line.rest(), Edit::Remove),
@@ -115,7 +123,7 @@ impl Profile {
     /// A profile of layers, from the bottom up, whose lines are not checked. A faulty line is
     /// skipped, and a faulty format makes its syntax unsupported.
     pub fn new(name: impl Into<String>, layers: impl IntoIterator<Item = Layer>) -> Self {
-        Self::of_stack(name.into(), Stack { layers: layers.into_iter().collect(), builtin_only: 0 })
+        Self::of_stack(name.into(), Stack { layers: layers.into_iter().collect(), ..Stack::default() })
     }
 
     fn of_stack(name: String, stack: Stack) -> Self {
@@ -147,12 +155,28 @@ impl Profile {
     /// This profile with no dialect but builtin. Tables can still be added on top.
     pub fn builtin_only(&self) -> Self {
         let layers = self.0.stack.layers.clone();
-        Self::of_stack(self.0.name.clone(), Stack { builtin_only: layers.len(), layers })
+        Self::of_stack(self.0.name.clone(), Stack { builtin_only: layers.len(), layers, ..self.0.stack })
+    }
+
+    /// This profile with attributes and types spelled as the producer spells them in the text entries of bytecode.
+    pub fn as_stored(&self) -> Self {
+        let as_stored = || Self::of_stack(self.0.name.clone(), Stack { as_stored: true, ..self.0.stack.clone() });
+        self.0.as_stored.get_or_init(as_stored).clone()
     }
 
     /// The name, such as `mlir-22`.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// Whether a file's producer string says that it is of this profile.
+    pub fn is_named_by(&self, producer: &[u8]) -> bool {
+        let matches = |pattern: &String| match pattern.strip_suffix('*') {
+            Some(start) => producer.starts_with(start.as_bytes()),
+            None => producer == pattern.as_bytes(),
+        };
+        producer.strip_prefix(b"fixed ") == Some(self.name().as_bytes())
+            || self.switches().producers.iter().any(matches)
     }
 
     /// How the producer behaves.
@@ -188,6 +212,17 @@ impl Profile {
         candidates
             .filter(|dialect| self.dialect(dialect).is_some_and(|dialect| dialect.bare_ops))
             .find_map(|dialect| self.op(&[dialect, b".", name].concat()))
+    }
+
+    /// The op that has this full name in bytecode, which may not be its name in text.
+    pub fn op_stored_as(&self, name: &[u8]) -> Option<Arc<OpDef>> {
+        self.op(name).filter(|def| def.stored_name.is_none()).or_else(|| {
+            let name = str::from_utf8(name).ok()?;
+            let candidates = self.0.stack.layers.iter().flat_map(|layer| layer.stored_as(name));
+            candidates
+                .filter_map(|other| self.op(other.as_bytes()))
+                .find(|def| def.stored_name.as_deref() == Some(name))
+        })
     }
 
     /// The attribute with a full name.

@@ -23,15 +23,18 @@ pub struct Switches {
     pub structure_only: bool,
     /// The producer's files can be read, but not written.
     pub read_only: bool,
-    /// How the producer strings in its files start.
+    /// The producer strings of its files. A `*` at the end stands for any text.
     pub producers: Vec<String>,
+    /// The builtin types that the producer does not have.
+    pub missing_types: Vec<String>,
 }
 
 impl Switches {
     /// Sets a switch as a line of a table's `switches` entry does, if it takes that value.
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Option<()> {
-        if name == "producers" {
-            self.producers = value.split_ascii_whitespace().map(Into::into).collect();
+        if let "producers" | "missing_types" = name {
+            let list = if name == "producers" { &mut self.producers } else { &mut self.missing_types };
+            *list = value.split_ascii_whitespace().map(Into::into).collect();
             return Some(());
         }
         if name == "float_rounding" {

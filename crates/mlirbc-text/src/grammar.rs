@@ -54,6 +54,11 @@ fn missing(hook: &str) -> String {
 }
 
 impl Grammar {
+    /// The grammar of the text entries in bytecode: see [`Profile::as_stored`].
+    pub fn as_stored(&self) -> Self {
+        Self { profile: self.profile.as_stored(), ..self.clone() }
+    }
+
     /// The hooks of every kind that have this full name.
     pub fn hooks_named(&self, name: &str) -> impl Iterator<Item = Hook> {
         let (namespace, name) = name.split_once('.').unwrap_or((name, ""));

@@ -61,6 +61,12 @@ impl Dialects {
         grammars.push(grammar.clone());
         Ok(grammar)
     }
+
+    /// The grammar of every profile that the user's tables fit, the default first. Each is made when it is reached.
+    pub(crate) fn candidates(&self) -> Result<impl Iterator<Item = Grammar> + Clone> {
+        self.grammar(DEFAULT_PROFILE)?;
+        Ok(mlirbc_dialects::profile_names().filter_map(|name| self.grammar(name).ok()))
+    }
 }
 
 impl fmt::Debug for Dialects {
@@ -77,9 +83,6 @@ pub(crate) fn default_producer(profile: &str) -> String {
 
 /// The profile that a producer string names: `fixed mlir-19` and `MLIR19.1.7` both name `mlir-19`.
 pub(crate) fn profile_named_by(producer: &[u8]) -> Option<&'static str> {
-    let producer = str::from_utf8(producer).ok()?;
-    let release = producer.strip_prefix("MLIR").and_then(|version| version.split('.').next());
-    mlirbc_dialects::profile_names().find(|&profile| {
-        producer == default_producer(profile) || release.is_some() && release == profile.strip_prefix("mlir-")
-    })
+    let is_named = |name: &&str| mlirbc_dialects::profile(name).is_some_and(|profile| profile.is_named_by(producer));
+    mlirbc_dialects::profile_names().find(is_named)
 }

@@ -29,6 +29,7 @@ pub struct Document {
     pub(crate) grammar: Grammar,
     pub(crate) dialects: Dialects,
     pub(crate) source: Option<SourceMap>,
+    pub(crate) gaps: Vec<mlirbc_container::Error>,
 }
 
 /// The text that a module was parsed from.
@@ -42,7 +43,7 @@ impl Document {
     /// A document of IR that was built in memory, in the profile and dialects of `options`.
     pub fn new(module: Module, options: &LoadOptions) -> Result<Self> {
         let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
-        Ok(Self { module, grammar, dialects: options.dialects.clone(), source: None })
+        Ok(Self { module, grammar, dialects: options.dialects.clone(), source: None, gaps: Vec::new() })
     }
 
     /// The name of the profile.
@@ -53,6 +54,11 @@ impl Document {
     /// The tables and hooks of the profile.
     pub fn grammar(&self) -> &Grammar {
         &self.grammar
+    }
+
+    /// What the bytecode that was loaded holds and the profile does not describe. Those parts are opaque.
+    pub fn gaps(&self) -> &[mlirbc_container::Error] {
+        &self.gaps
     }
 
     /// Writes the module as text. Writes are large, so `out` needs no buffer.
@@ -76,7 +82,7 @@ impl Document {
         }
         mlirbc_text::print_module(&self.module, &self.grammar, &options, out).map_err(|error| match error {
             PrintError::Io(error) => Error::Io(error),
-            PrintError::Unprintable(reason) => Error::Refused(reason),
+            PrintError::Unprintable(reason) => self.refuse(None, reason),
         })
     }
 
@@ -138,7 +144,10 @@ impl Document {
     pub(crate) fn refuse(&self, op: Option<Op>, reason: impl fmt::Display) -> Error {
         match (op, &self.source) {
             (Some(op), Some(source)) => Diagnostic::new(&source.text, source.op_offsets[op], reason.to_string()).into(),
-            _ => Error::Refused(reason.to_string()),
+            _ => Error::Refused(match self.gaps.first() {
+                Some(gap) => format!("{reason}\nnote: the file was read as {}: {gap}", self.profile()),
+                None => reason.to_string(),
+            }),
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use bytes::Bytes;
-use mlirbc_container::{Container, is_bytecode};
+use mlirbc_bytecode::Detection;
+use mlirbc_container::is_bytecode;
 use mlirbc_ir::{AttrKind, Module, NewOp};
+use mlirbc_tables::Profile;
 use mlirbc_text::{Grammar, ParseError, ParseOptions};
 
-use crate::dialects::profile_named_by;
 use crate::document::SourceMap;
 use crate::{DEFAULT_PROFILE, Dialects, Document, Error, Result, foreign};
 
@@ -38,14 +39,6 @@ impl Default for LoadOptions {
             implicit_module: true,
             allow_unknown_dialects: true,
         }
-    }
-}
-
-impl LoadOptions {
-    /// The grammar to read a bytecode file by.
-    pub(crate) fn grammar_for(&self, container: &Container<'_>) -> Result<Grammar> {
-        let named = || profile_named_by(container.producer);
-        self.dialects.grammar(self.profile.as_deref().or_else(|| named()).unwrap_or(DEFAULT_PROFILE))
     }
 }
 
@@ -93,33 +86,37 @@ fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Docu
             .unwrap_or_else(|| Error::in_text(text, &suggest_profile(error, text, &grammar, &options.dialects)))
     })?;
     let source = Some(SourceMap { text: text.clone(), op_offsets: parsed.op_offsets });
-    Ok(Document { module: parsed.module, grammar, dialects: options.dialects.clone(), source })
+    Ok(Document { module: parsed.module, grammar, dialects: options.dialects.clone(), source, gaps: Vec::new() })
 }
 
-/// If the error is at a name whose dialect only another profile has, says so.
+/// If the error is at the name of an op or a dialect that only another profile has, says so.
 fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: &Dialects) -> ParseError {
-    let is_name_byte = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let is_name_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
     let rest = text.get(error.offset()..).unwrap_or_default();
-    let name = rest.strip_prefix(b"#").or(rest.strip_prefix(b"!")).unwrap_or(rest);
-    let (dialect, after) = name.split_at(name.iter().take_while(|byte| is_name_byte(byte)).count());
-    if !after.starts_with(b".") || grammar.profile.dialect(dialect).is_some() {
+    let name = rest.split_first().filter(|(sigil, _)| b"#!\"".contains(sigil)).map_or(rest, |(_, name)| name);
+    let name = &name[..name.iter().take_while(|byte| is_name_byte(byte)).count()];
+    let dialect = name.split(|&byte| byte == b'.').next().unwrap_or_default();
+    let (what, has): (_, &dyn Fn(&Profile) -> bool) = match grammar.profile.dialect(dialect) {
+        None => ("dialect", &|profile| profile.dialect(dialect).is_some()),
+        Some(_) => ("op", &|profile| profile.op(name).is_some()),
+    };
+    let others = dialects.candidates().into_iter().flatten().filter(|other| has(&other.profile));
+    let flags: Vec<_> = others.map(|other| format!("`--from {}`", other.profile.name())).collect();
+    if name == dialect || has(&grammar.profile) || flags.is_empty() {
         return error;
     }
-    let has_dialect = |name: &&str| dialects.grammar(name).is_ok_and(|other| other.profile.dialect(dialect).is_some());
-    let flags: Vec<_> = crate::profile_names().filter(has_dialect).map(|name| format!("`--from {name}`")).collect();
-    if flags.is_empty() {
-        return error;
-    }
-    error.with_note(None, format!("this dialect belongs to another profile: use {}", flags.join(" or ")))
+    error.with_note(None, format!("this {what} belongs to another profile: use {}", flags.join(" or ")))
 }
 
 fn read(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {
-    let grammar = options.grammar_for(&Container::read(bytes)?)?;
-    let mut module = mlirbc_bytecode::read(bytes, &grammar)?;
+    let (mut module, Detection { grammar, gaps, .. }) = match &options.profile {
+        Some(profile) => mlirbc_bytecode::read_chosen(bytes, options.dialects.grammar(profile)?)?,
+        None => mlirbc_bytecode::read_detected(bytes, options.dialects.candidates()?)?,
+    };
     if options.implicit_module && !module.op(module.root).is("builtin.module") {
         wrap_in_module(&mut module, &options.source_name);
     }
-    Ok(Document { module, grammar, dialects: options.dialects.clone(), source: None })
+    Ok(Document { module, grammar, dialects: options.dialects.clone(), source: None, gaps })
 }
 
 fn wrap_in_module(Module { ctx, body, root, .. }: &mut Module, source_name: &[u8]) {

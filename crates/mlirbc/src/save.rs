@@ -79,10 +79,14 @@ impl Document {
         }
     }
 
-    /// The same IR in another profile.
-    pub(crate) fn retargeted(&self, target: &str) -> Result<Self> {
-        self.dialects.grammar(target)?;
-        Err(Error::Refused(format!("cannot move a module from {} to {target}", self.profile())))
+    /// The same IR in another profile, by the names of properties and enum cases. It is refused if anything would be
+    /// lost, or if the profile requires something that does not follow from the IR.
+    pub fn retargeted(&self, target: &str) -> Result<Self> {
+        let mut moved = Self { grammar: self.dialects.grammar(target)?, ..self.clone() };
+        match mlirbc_bytecode::retarget(&mut moved.module, &self.grammar, &moved.grammar) {
+            Ok(()) => Ok(moved),
+            Err(error) => Err(self.refuse(error.op(), &error)),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use mlirbc_builtin::{Fields, Source, decode_attribute, decode_type};
 use mlirbc_container::{Cursor, Entry, EntryKind, Error, Escaped, Result, SectionId, Tables};
 use mlirbc_ir::stack::descend;
-use mlirbc_ir::{Attr, AttrKind, Blob, Context, Entity, ExternalResources, Resource, Str, Type, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Blob, Context, Entity, ExternalResources, IdMap, Resource, Str, Type, TypeKind};
 use mlirbc_tables::{Kind, Profile};
 use mlirbc_text::{EntryParser, Grammar};
 
@@ -23,6 +23,8 @@ pub struct Decoder<'a> {
     pub(super) grammar: &'a Grammar,
     pub(super) ctx: Context,
     pub(super) parser: EntryParser,
+    /// For text entries, which are in the producer's own spelling.
+    text_parser: EntryParser,
     /// For text that the dialect's table does not accept, and that is then kept as it is.
     verbatim_parser: Option<EntryParser>,
     strings: Vec<Option<Str>>,
@@ -50,7 +52,7 @@ enum State<T> {
 /// Something in a file that its profile does not describe. It is noted once for each subject.
 #[derive(Clone, Debug)]
 pub(crate) struct Gap {
-    pub subject: Subject,
+    pub dialect: Vec<u8>,
     pub reason: Error,
 }
 
@@ -74,6 +76,7 @@ impl<'a> Decoder<'a> {
             grammar,
             ctx: Context::new(),
             parser: EntryParser::new(grammar),
+            text_parser: EntryParser::new(&grammar.as_stored()),
             verbatim_parser: None,
             strings: vec![None; tables.strings.iter().len()],
             attrs: vec![State::Unread; tables.attributes.len()],
@@ -114,6 +117,28 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    /// Decodes the attributes or the types of every dialect but builtin, to find the gaps among them.
+    pub(crate) fn decode_dialect_entries(&mut self, kind: EntryKind) -> Result<()> {
+        let builtin = self.builtin_dialect;
+        let mut entries =
+            self.tables.entries(kind).iter().enumerate().filter(|(_, entry)| Some(entry.dialect) != builtin);
+        entries.try_for_each(|(index, _)| match kind {
+            EntryKind::Attribute => self.attribute(index).map(drop),
+            EntryKind::Type => self.type_at(index).map(drop),
+        })
+    }
+
+    /// The index in the file of each attribute that was decoded so far.
+    pub(crate) fn attribute_indices(&self) -> IdMap<Attr, Option<u32>> {
+        let mut indices = IdMap::default();
+        for (state, index) in self.attrs.iter().zip(0..) {
+            if let State::Read(attr) = *state {
+                indices[attr] = Some(index);
+            }
+        }
+        indices
+    }
+
     pub(super) fn profile(&self) -> &'a Profile {
         &self.grammar.profile
     }
@@ -122,9 +147,9 @@ impl<'a> Decoder<'a> {
         self.tables.names.dialects.get(index as usize).map(|dialect| dialect.name.bytes()).unwrap_or_default()
     }
 
-    pub(super) fn note_gap(&mut self, subject: Subject, reason: Error) {
+    pub(super) fn note_gap(&mut self, dialect: u32, subject: Subject, reason: Error) {
         if self.gap_subjects.insert(subject) {
-            self.gaps.push(Gap { subject, reason });
+            self.gaps.push(Gap { dialect: self.dialect_name(dialect).to_vec(), reason });
         }
     }
 
@@ -219,7 +244,7 @@ impl<'a> Decoder<'a> {
             })
         });
         decoded.unwrap_or_else(|reason| {
-            self.note_gap(Subject::Native(kind, entry.dialect, code), reason);
+            self.note_gap(entry.dialect, Subject::Native(kind, entry.dialect, code), reason);
             self.undecoded(kind, entry.dialect, entry.body)
         })
     }
@@ -243,12 +268,12 @@ impl<'a> Decoder<'a> {
             EntryKind::Attribute => parser.attribute(ctx, text).map(Entity::from),
             EntryKind::Type => parser.ty(ctx, text).map(Entity::from),
         };
-        let error = match parse(&mut self.parser, &mut self.ctx) {
+        let error = match parse(&mut self.text_parser, &mut self.ctx) {
             Ok(entity) => return Ok(entity),
             Err(error) => error,
         };
         let reason = entry.body.error_at(entry.body.offset() + error.offset(), format!("in a text entry: {error}"));
-        self.note_gap(Subject::Text(entry.dialect), reason);
+        self.note_gap(entry.dialect, Subject::Text(entry.dialect), reason);
         let parser = self.verbatim_parser.get_or_insert_with(|| {
             EntryParser::new(&Grammar { profile: self.grammar.profile.builtin_only(), ..self.grammar.clone() })
         });

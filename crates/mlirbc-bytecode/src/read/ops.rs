@@ -1,16 +1,14 @@
 //! Building ops, blocks and regions from the events of the IR section.
 
-use std::rc::Rc;
-
 use hashbrown::HashMap;
 use mlirbc_builtin::may_be_location;
 use mlirbc_container::{self as wire, Error, Event, Result, SectionId};
-use mlirbc_ir::{Attr, AttrKind, Block, Body, IdMap, Module, NewOp, Op, OpName, Region, Type, Use, Value, Values};
+use mlirbc_ir::{Attr, Block, Body, IdMap, Module, NewOp, Op, Region, Type, Use, Value, Values};
 use mlirbc_text::FinishHook;
 
 use super::Decoder;
 use super::decoder::Gap;
-use super::properties::OpKind;
+use super::header::{Header, StoredHeader};
 
 impl Decoder<'_> {
     /// Reads all the IR. Also gives what the profile did not describe.
@@ -73,14 +71,6 @@ struct Frame {
     first_value: usize,
     /// The region's values that nothing defines yet.
     undefined: Values,
-}
-
-#[derive(Clone, Copy)]
-struct Header {
-    name: OpName,
-    properties: Option<Attr>,
-    attributes: Attr,
-    finish: Option<FinishHook>,
 }
 
 struct UseRecord {
@@ -146,7 +136,7 @@ impl Builder {
         let key = (stored.name, stored.properties, stored.attributes);
         let Header { name, properties, attributes, finish } = match self.headers.get(&key) {
             Some(&header) => header,
-            None => self.header(decoder, stored).inspect(|&header| _ = self.headers.insert(key, header))?,
+            None => *self.headers.entry(key).or_insert(decoder.header(&StoredHeader::of(stored, self.offset))?),
         };
         let location = self.location(decoder, stored.location)?;
         let results = self.define(decoder, stored.results.iter().copied(), stored.use_orders)?;
@@ -173,26 +163,6 @@ impl Builder {
             self.outer_frames.push(std::mem::replace(frame, inner));
         }
         Ok(())
-    }
-
-    fn header(&self, decoder: &mut Decoder<'_>, stored: &wire::Op<'_>) -> Result<Header> {
-        let kind: Rc<OpKind> = decoder.op_kind(stored.name as usize)?;
-        let attributes =
-            stored.attributes.map_or(Ok(Attr::EMPTY_DICTIONARY), |index| decoder.attribute(index as usize))?;
-        if decoder.ctx.as_dictionary(attributes).is_none() {
-            return Err(self.error("an op's attributes are not a dictionary"));
-        }
-        let properties = match stored.properties {
-            Some(blob) => Some(decoder.properties(stored.name as usize, blob as usize)?),
-            None => decoder.expect_no_blob(stored.name as usize, self.offset).map(|()| None)?,
-        };
-        if let Some(AttrKind::Undecoded { .. }) = properties.map(|properties| decoder.ctx[properties]) {
-            return Ok(Header { name: kind.name, properties, attributes, finish: None });
-        }
-        let settled = decoder.parser.settle(&mut decoder.ctx, kind.name, properties, attributes);
-        let (properties, attributes) =
-            settled.map_err(|error| self.error(format!("the op's table is faulty: {error}")))?;
-        Ok(Header { name: kind.name, properties, attributes, finish: kind.finish })
     }
 
     #[inline]

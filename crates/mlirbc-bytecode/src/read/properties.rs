@@ -1,11 +1,12 @@
 //! Reading property blobs by the layouts of a profile.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlirbc_builtin::Fields;
 use mlirbc_container::{Cursor, EntryKind, Error, Result, SectionId};
 use mlirbc_ir::{Attr, Entity, NamedAttr, OpName, Str, Type};
-use mlirbc_tables::{AttrClass, PropertyDef};
+use mlirbc_tables::{AttrClass, OpDef, Profile, PropertyDef};
 use mlirbc_text::FinishHook;
 use smallvec::{SmallVec, smallvec};
 
@@ -16,9 +17,23 @@ use crate::layout::{Form, MAX_SPARSE_INDEX_BITS, Versions, slots};
 /// An op name of the file, with what the profile says about it.
 pub(super) struct OpKind {
     pub name: OpName,
+    pub def: Option<Arc<OpDef>>,
     pub finish: Option<FinishHook>,
     dialect: u32,
     layout: Layout,
+}
+
+impl OpKind {
+    /// Why an op of this name that has no blob cannot be one of the profile's.
+    pub fn misfit_without_blob(&self, profile: &Profile) -> Option<String> {
+        match &self.layout {
+            Layout::Slots(slots) if !slots.is_empty() => {
+                Some(format!("the op lacks the properties that it has in {}", profile.name()))
+            }
+            Layout::Unknown(reason) => Some(reason.clone()),
+            _ => None,
+        }
+    }
 }
 
 enum Layout {
@@ -38,7 +53,8 @@ struct BoundSlot {
 }
 
 impl Decoder<'_> {
-    /// The properties in the blob at an index, for the op name at an index. They are `Undecoded` if the profile has no
+    /// The properties in the blob at an index, for the op name at an index, by the producer's own names. They are
+    /// `Undecoded` if the profile has no
     /// layout for that op that uses the blob up exactly.
     pub fn properties(&mut self, op_name: usize, blob: usize) -> Result<Attr> {
         let kind = self.op_kind(op_name)?;
@@ -62,22 +78,9 @@ impl Decoder<'_> {
         }))
     }
 
-    /// Notes it as a gap if an op has no blob, at `offset`, though the profile says that it has properties.
-    pub(super) fn expect_no_blob(&mut self, op_name: usize, offset: usize) -> Result<()> {
-        let profile = self.profile().name();
-        let reason = match &self.op_kind(op_name)?.layout {
-            Layout::Slots(slots) if !slots.is_empty() => {
-                format!("the op has no properties, though it has in {profile}")
-            }
-            Layout::Unknown(reason) => reason.clone(),
-            _ => return Ok(()),
-        };
-        self.note_misfit(op_name, Error::new(Some(SectionId::IR), offset, reason));
-        Ok(())
-    }
-
-    fn note_misfit(&mut self, op_name: usize, reason: Error) {
-        self.note_gap(Subject::Op(op_name as u32), reason.in_op(self.tables.names.full_name(op_name as u32)));
+    pub(super) fn note_misfit(&mut self, op_name: usize, reason: Error) {
+        let dialect = self.tables.names.ops[op_name].dialect;
+        self.note_gap(dialect, Subject::Op(op_name as u32), reason.in_op(self.tables.names.full_name(op_name as u32)));
     }
 
     pub(super) fn op_kind(&mut self, index: usize) -> Result<Rc<OpKind>> {
@@ -86,20 +89,24 @@ impl Decoder<'_> {
             return Ok(kind.clone());
         }
         let stored = self.tables.names.ops[index];
-        let name = match (self.dialect_name(stored.dialect), stored.name.bytes()) {
-            (dialect, []) => self.ctx.op_name(dialect),
-            (dialect, name) => self.ctx.op_name([dialect, b".", name].concat()),
+        let full_name = match (self.dialect_name(stored.dialect), stored.name.bytes()) {
+            (dialect, []) => dialect.to_vec(),
+            (dialect, name) => [dialect, b".", name].concat(),
         };
-        let layout = if stored.registered { self.layout(name, stored.dialect) } else { Ok(Layout::Unregistered) };
+        let def = self.profile().op_stored_as(&full_name);
+        let name = self.ctx.op_name(def.as_ref().map_or(&full_name[..], |def| def.name.as_bytes()));
+        let layout = match stored.registered {
+            true => self.layout(def.as_deref(), stored.dialect).unwrap_or_else(Layout::Unknown),
+            false => Layout::Unregistered,
+        };
         let finish = self.parser.finish_hook(&mut self.ctx, name);
-        let kind =
-            Rc::new(OpKind { name, finish, dialect: stored.dialect, layout: layout.unwrap_or_else(Layout::Unknown) });
+        let kind = Rc::new(OpKind { name, def, finish, dialect: stored.dialect, layout });
         Ok(self.op_kinds[index].insert(kind).clone())
     }
 
-    fn layout(&mut self, name: OpName, dialect: u32) -> std::result::Result<Layout, String> {
+    fn layout(&mut self, def: Option<&OpDef>, dialect: u32) -> std::result::Result<Layout, String> {
         let profile = self.profile();
-        let def = profile.op(&self.ctx[name]).ok_or_else(|| format!("{} does not have this op", profile.name()))?;
+        let def = def.ok_or_else(|| format!("{} does not have this op", profile.name()))?;
         let stated = self.tables.names.dialects[dialect as usize].version.map(dialect_version);
         let newest = profile.dialect(self.dialect_name(dialect)).and_then(|dialect| dialect.version);
         if stated.is_some_and(|stated| stated.is_none() || stated > newest) {
@@ -107,10 +114,10 @@ impl Decoder<'_> {
         }
         let versions =
             Versions { container: self.tables.version, dialect: stated.flatten(), switches: profile.switches() };
-        let slots = slots(&def, versions).into_iter().map(|slot| BoundSlot {
-            name: self.ctx.str(&slot.property.name),
+        let slots = slots(def, versions).into_iter().map(|slot| BoundSlot {
+            name: self.ctx.str(slot.property.name_in_bytecode()),
             form: slot.form,
-            class: slot.property.class.clone(),
+            class: slot.property.class_in_bytecode().clone(),
             number_type: if slot.form == Form::Integer { self.number_type(slot.property) } else { Type::I64 },
         });
         Ok(Layout::Slots(slots.collect()))

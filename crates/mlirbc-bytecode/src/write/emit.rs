@@ -101,7 +101,7 @@ pub(super) fn names(
     let ops = numbering.op_names.items.iter().map(|item| {
         let full = &ctx[item.key];
         let name = full.get(numbering.dialects[item.dialect as usize].len() + 1..).unwrap_or_default();
-        OpName { dialect: item.dialect, name, registered: profile.op(full).is_some() }
+        OpName { dialect: item.dialect, name, registered: profile.op_stored_as(full).is_some() }
     });
     write_names(version, &dialects.collect::<Vec<_>>(), &ops.collect::<Vec<_>>(), strings)
 }

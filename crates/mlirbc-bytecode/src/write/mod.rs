@@ -58,10 +58,11 @@ pub fn write(module: &Module, grammar: &Grammar, options: &WriteOptions) -> Resu
     let scopes = Scopes::of(module)?;
     // Old versions and defaults need attributes that the module may lack. Only then is its context copied.
     let mut ctx = Cow::Borrowed(&module.ctx);
-    let shapes = Shapes::of(module, &scopes, profile, options.version, &mut ctx)?;
+    let shapes = Shapes::of(module, &scopes, grammar, options.version, &mut ctx)?;
     let codecs = entries::bind_codecs(grammar, &mut ctx)?;
     let encoder = EntryEncoder { ctx: &ctx, builtin: profile.switches().builtin, codecs };
-    let numbering = Numbering::of(module, &scopes, &shapes, &encoder, grammar)?;
+    let stored_grammar = grammar.as_stored();
+    let numbering = Numbering::of(module, &scopes, &shapes, &encoder, &stored_grammar)?;
 
     let mut strings = StringWriter::default();
     let names = emit::names(&ctx, &numbering, profile, options.version, &mut strings);

@@ -164,7 +164,7 @@ impl<'a> Counter<'a> {
     #[inline]
     fn op(&mut self, module: &Module, shapes: &Shapes, op: Op) -> Result<()> {
         let (ctx, body) = (self.encoder.ctx, &module.body);
-        let name = body.name(op);
+        let name = shapes.stored_name(body.name(op));
         if !self.numbering.op_names.count(name) {
             if ctx[name].strip_prefix(&ctx[ctx.op_dialect(name)]) == Some(b".") {
                 self.obstacle = Some("a name that ends at its first dot would be read back without the dot".into());
@@ -235,8 +235,12 @@ impl<'a> Counter<'a> {
         Ok(())
     }
 
-    /// An affine expression can fold to -2^63, which prints as a number that no parser of expressions takes.
     fn check_readable(&mut self, entity: Entity, text: &[u8]) -> std::result::Result<(), String> {
+        let profile = &self.grammar.profile;
+        if let Some(missing) = profile.switches().missing_types.iter().find(|name| name.as_bytes() == text) {
+            return Err(format!("{} does not have the type {missing}", profile.name()));
+        }
+        // An affine expression can fold to -2^63, which prints as a number that no parser of expressions takes.
         if memchr::memmem::find(text, b"9223372036854775808").is_none() {
             return Ok(());
         }

@@ -126,7 +126,7 @@ impl<'a> OpWriter<'a> {
         let (results, rest) = numbers.split_at(body.results(op).len());
         let (operands, successors) = rest.split_at(body.operands(op).len());
         self.ir.op(&wire::Op {
-            name: numbering.op_names.index(body.name(op)),
+            name: numbering.op_names.index(shapes.stored_name(body.name(op))),
             location: numbering.attrs.index(body.location(op)),
             attributes: shapes.dictionary(op).map(|dictionary| numbering.attrs.index(dictionary)),
             properties,

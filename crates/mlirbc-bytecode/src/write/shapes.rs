@@ -8,17 +8,20 @@ use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use mlirbc_builtin::Sink;
 use mlirbc_container::{Escaped, Version};
-use mlirbc_ir::{Attr, AttrKind, Context, IdMap, Module, NamedAttr, Op, OpName, Str};
-use mlirbc_tables::{OpDef, Profile, PropertyDef, Storage};
+use mlirbc_ir::{Attr, AttrKind, Context, Id, IdMap, Module, NamedAttr, Op, OpName, OpRef, Str};
+use mlirbc_tables::{OpDef, OpView, Profile, PropertyDef};
+use mlirbc_text::{EntryParser, Grammar};
 use smallvec::SmallVec;
 
 use super::{Result, Scopes, WriteError};
 use crate::layout::{Form, MAX_SPARSE_INDEX_BITS, Slot, Versions, slots};
+use crate::stored::{Adapter, Dictionaries, is_adapted};
 
 /// The shape of every op. Ops of one name with equal properties and attributes share theirs.
 #[derive(Default)]
 pub(super) struct Shapes {
     of_op: IdMap<Op, u32>,
+    renamed: IdMap<OpName, Option<OpName>>,
     shapes: Vec<Shape>,
     fields: Vec<Field>,
 }
@@ -42,39 +45,82 @@ enum Field {
 /// Why an op cannot be written.
 type Outcome<T> = std::result::Result<T, String>;
 
+/// What the profile says about one op name.
+struct OpKind<'a> {
+    def: &'a OpDef,
+    layout: Vec<Slot<'a>>,
+    is_adapted: bool,
+    has_absent_groups: bool,
+}
+
+impl<'a> OpKind<'a> {
+    fn new(def: &'a OpDef, profile: &Profile, container: Version) -> Self {
+        let dialect = def.name.split('.').next().and_then(|name| profile.dialect(name.as_bytes())?.version);
+        Self {
+            def,
+            layout: slots(def, Versions { container, dialect, switches: profile.switches() }),
+            is_adapted: def.properties.iter().any(|property| is_adapted(def, property)),
+            has_absent_groups: def.operands.iter().any(|group| group.absent),
+        }
+    }
+
+    fn check_absent_groups(&self, op: OpRef<'_>, profile: &Profile) -> Outcome<()> {
+        let view = OpView { op, def: self.def };
+        let mut groups = self.def.operands.iter().enumerate();
+        match groups.find(|(index, group)| group.absent && !view.operand_group(*index).is_empty()) {
+            Some((_, group)) => Err(format!("{} does not have its operands '{}'", profile.name(), group.name)),
+            None => Ok(()),
+        }
+    }
+}
+
 impl Shapes {
     pub fn of(
         module: &Module,
         scopes: &Scopes,
-        profile: &Profile,
+        grammar: &Grammar,
         version: Version,
         ctx: &mut Cow<'_, Context>,
     ) -> Result<Self> {
-        let body = &module.body;
+        let (body, profile) = (&module.body, &grammar.profile);
         let defs: Vec<Option<Arc<OpDef>>> = module.ctx.op_names().map(|name| profile.op(&module.ctx[name])).collect();
-        let mut layouts = IdMap::<OpName, Option<Vec<Slot<'_>>>>::default();
+        let kinds: Vec<_> = defs.iter().map(|def| Some(OpKind::new(def.as_ref()?, profile, version))).collect();
+        let mut this = Self { of_op: IdMap::with_len(body.op_count()), ..Self::default() };
         for (name, def) in module.ctx.op_names().zip(&defs) {
-            let dialect = profile.dialect(&module.ctx[module.ctx.op_dialect(name)]).and_then(|dialect| dialect.version);
-            let versions = Versions { container: version, dialect, switches: profile.switches() };
-            layouts[name] = def.as_deref().map(|def| slots(def, versions));
+            this.renamed[name] =
+                def.as_ref().and_then(|def| def.stored_name.as_ref()).map(|old| ctx.to_mut().op_name(old));
         }
 
-        let mut this = Self { of_op: IdMap::with_len(body.op_count()), ..Self::default() };
+        let mut parser = EntryParser::new(grammar);
         let mut known = HashMap::new();
+        let mut shape_of = |this: &mut Self, op: Op| {
+            let (name, mut held) = (body.name(op), (body.properties(op), body.attributes(op)));
+            let kind = kinds[name.index()].as_ref();
+            if let Some(kind) = kind.filter(|kind| kind.has_absent_groups) {
+                kind.check_absent_groups(module.op(op), profile)?;
+            }
+            let entry = match known.entry((name, held)) {
+                Entry::Occupied(entry) => return Ok(*entry.get()),
+                Entry::Vacant(entry) => entry,
+            };
+            if let Some(&OpKind { def, is_adapted: true, .. }) = kind {
+                held = Adapter { def, profile, parser: &mut parser }.store(ctx.to_mut(), held)?;
+            }
+            this.add(ctx, kind.map(|kind| &kind.layout[..]), version, held).map(|shape| *entry.insert(shape))
+        };
         let inner = scopes.blocks(body).map(|(_, block)| body.ops(block));
         for ops in [std::slice::from_ref(&module.root)].into_iter().chain(inner) {
             for &op in ops {
-                let key @ (name, properties, attributes) = (body.name(op), body.properties(op), body.attributes(op));
-                this.of_op[op] = match known.entry(key) {
-                    Entry::Occupied(entry) => *entry.get(),
-                    Entry::Vacant(entry) => {
-                        let shape = this.add(ctx, layouts[name].as_deref(), version, properties, attributes);
-                        *entry.insert(shape.map_err(|cause| WriteError::at(module.op(op), cause))?)
-                    }
-                };
+                this.of_op[op] = shape_of(&mut this, op).map_err(|cause| WriteError::at(module.op(op), cause))?;
             }
         }
         Ok(this)
+    }
+
+    /// The name that the file gives to ops of a name.
+    #[inline]
+    pub fn stored_name(&self, name: OpName) -> OpName {
+        self.renamed[name].unwrap_or(name)
     }
 
     fn add(
@@ -82,8 +128,7 @@ impl Shapes {
         ctx: &mut Cow<'_, Context>,
         layout: Option<&[Slot<'_>]>,
         version: Version,
-        properties: Option<Attr>,
-        mut dictionary: Attr,
+        (properties, mut dictionary): Dictionaries,
     ) -> Outcome<u32> {
         let start = self.fields.len() as u32;
         if let Some(AttrKind::Undecoded { .. }) = properties.map(|properties| ctx[properties]) {
@@ -108,8 +153,10 @@ impl Shapes {
         let entries = entries.ok_or("its properties are not a dictionary")?;
         let mut found = 0;
         for &Slot { property, form } in layout {
-            let value =
-                entries.iter().find(|entry| ctx[entry.name] == *property.name.as_bytes()).map(|entry| entry.value);
+            let value = entries
+                .iter()
+                .find(|entry| ctx[entry.name] == *property.name_in_bytecode().as_bytes())
+                .map(|entry| entry.value);
             found += usize::from(value.is_some());
             self.add_slot(ctx, property, form, value).ok_or_else(|| match value {
                 Some(_) => format!("its property '{}' is not of the kind that the op stores", property.name),
@@ -189,7 +236,7 @@ impl Shapes {
 }
 
 fn slot_named<'a>(layout: &[Slot<'a>], name: &[u8]) -> Option<Slot<'a>> {
-    layout.iter().copied().find(|slot| slot.property.name.as_bytes() == name)
+    layout.iter().copied().find(|slot| slot.property.name_in_bytecode().as_bytes() == name)
 }
 
 /// The value of a flag or an integer. One that is absent has its default.
@@ -218,7 +265,7 @@ fn merge(
     for &entry in inherent {
         let name = &ctx[entry.name];
         match layout.and_then(|layout| slot_named(layout, name)) {
-            Some(slot) if !matches!(slot.property.storage, Storage::Attribute | Storage::Segments) => {
+            Some(slot) if slot.property.storage.is_plain() => {
                 if !is_default(ctx, slot, entry.value) {
                     return Err(refuse(format!("the property '{}'", Escaped(name))));
                 }

@@ -58,6 +58,8 @@ impl<'a> Apply<'a> for OpDecoder<'a> {
             "checks" => edit_names(&mut def.hooks.checks, line, edit)?,
             "parents" => edit_names(&mut def.parents, line, edit)?,
             "with" => def.data.apply(line, edit)?,
+            "complete" => def.hooks.complete = setting(line, edit)?,
+            "stored-as" => def.stored_name = setting(line, edit)?,
             "names" => def.hooks.names = setting(line, edit)?,
             rule @ ("same-type" | "derive") if edit == Edit::Remove => {
                 self.type_rules.retain(|other| other.keyword() != rule);
@@ -107,6 +109,7 @@ fn edit_values(values: &mut Vec<ValueDef>, line: Line<'_>, edit: Edit) -> Result
             ("one", None) => group.arity = Arity::One,
             ("optional", None) => group.arity = Arity::Optional,
             ("variadic", None) => group.arity = Arity::Variadic,
+            ("absent" | "present", None) => group.absent = key == "absent",
             ("nested", Some(sizes)) => group.arity = Arity::Nested(sizes.into()),
             ("fixed", Some(ty)) => group.fixed_type = unless_empty(ty),
             ("type", Some(name)) => group.dialect_type = unless_empty(name),
@@ -136,6 +139,15 @@ fn set_property_field(property: &mut PropertyDef, key: &str, value: Option<&str>
         ("filled", Some(value)) => property.presence = Presence::Filled(value.into()),
         ("implied", Some(value)) => property.presence = Presence::Implied(value.into()),
         ("of", Some(ty)) => property.value_type = unless_empty(ty),
+        ("as", Some(name)) => property.stored_name = unless_empty(name),
+        ("kept", Some(fields)) => {
+            let mut kept = PropertyDef::default();
+            for field in fields.split_ascii_whitespace() {
+                let (key, value) = field.split_once('=').map_or((field, None), |(key, value)| (key, Some(value)));
+                set_property_field(&mut kept, key, value)?;
+            }
+            property.kept_as = Some((kept.class, kept.value_type));
+        }
         ("since", Some(version)) => property.since = Some(version.parse().ok()?),
         ("stored", Some(storage)) => property.storage = storage_named(storage)?,
         ("segments", None) => {
@@ -170,6 +182,8 @@ fn storage_named(name: &str) -> Option<Storage> {
         "integer" => Storage::Integer,
         "optional-integer" => Storage::OptionalInteger,
         "string" => Storage::String,
+        "nowhere" => Storage::Nowhere,
+        "derived" => Storage::Derived,
         _ => return None,
     })
 }

@@ -40,6 +40,8 @@ pub struct OpDef {
     pub same_types: Vec<Vec<Slot>>,
     /// Types that follow from other types.
     pub derived_types: Vec<DerivedType>,
+    /// The name that bytecode gives it, if the producer knows it by another.
+    pub stored_name: Option<String>,
     /// Names of Rust hooks.
     pub hooks: OpHooks,
     /// Facts for those hooks, and for that of its syntax.
@@ -75,6 +77,8 @@ pub struct ValueDef {
     pub constraint: Option<Constraint>,
     /// For a result, its name in printed text, such as `alloc` for `%alloc`.
     pub printed_name: Option<String>,
+    /// Whether the producer lacks this group, which must then be empty.
+    pub absent: bool,
 }
 
 /// A region or a successor, or a variadic group of them.
@@ -104,6 +108,10 @@ pub struct PropertyDef {
     pub value_type: Option<String>,
     /// The version of the dialect that added it. It is then stored last, and only from that version on.
     pub since: Option<u64>,
+    /// The name that bytecode gives it, if the producer knows it by another.
+    pub stored_name: Option<String>,
+    /// The class and the value type that it has in bytecode, if the producer keeps it as another kind of attribute.
+    pub kept_as: Option<(AttrClass, Option<String>)>,
 }
 
 /// How bytecode stores a property.
@@ -124,6 +132,10 @@ pub enum Storage {
     String,
     /// As a sparse array, from version 6 on. Generic form shows `array<i32>`.
     Segments,
+    /// Not at all, since the producer lacks it. It must be absent or have its default.
+    Nowhere,
+    /// Not at all, since it follows from the rest of the op. The op's `finish` hook puts it back.
+    Derived,
 }
 
 /// Whether a property may be absent, and what that means.
@@ -211,6 +223,8 @@ pub struct OpHooks {
     pub infer: Option<String>,
     /// Changes the op after it is read, in whatever form, as the producer's verifier does.
     pub finish: Option<String>,
+    /// Adds what this producer may leave out and others require, before the op moves to another profile.
+    pub complete: Option<String>,
     /// Names results and block arguments in printed text.
     pub names: Option<String>,
     /// Verify the traits that are not structural, in this order.
@@ -306,6 +320,25 @@ impl fmt::Display for AttrClass {
             Self::Location => "a location",
             Self::Dialect(name) => return write!(f, "a #{name} attribute"),
         })
+    }
+}
+
+impl Storage {
+    /// Whether the property is a plain value and no attribute, so that an attribute dictionary cannot stand in for it.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Flag | Self::Integer | Self::OptionalInteger | Self::String)
+    }
+}
+
+impl PropertyDef {
+    /// Its name in bytecode.
+    pub fn name_in_bytecode(&self) -> &str {
+        self.stored_name.as_ref().unwrap_or(&self.name)
+    }
+
+    /// Its class in bytecode.
+    pub fn class_in_bytecode(&self) -> &AttrClass {
+        self.kept_as.as_ref().map_or(&self.class, |(class, _)| class)
     }
 }
 

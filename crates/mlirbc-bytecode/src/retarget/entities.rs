@@ -1,0 +1,177 @@
+//! Dialects' attributes and types, from one profile to another.
+
+use hashbrown::HashMap;
+use mlirbc_ir::{Attr, AttrKind, Context, Entity, List, Module, Op, Rewriter, Str, Type, TypeKind};
+use mlirbc_tables::{EntityDef, Kind, ParameterKind};
+use mlirbc_text::{EntryParser, EntryPrinter};
+
+use super::Route;
+use crate::WriteError;
+
+/// Why an entity has no counterpart.
+type Outcome<T> = Result<T, String>;
+
+pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), WriteError> {
+    let mut mover = Mover {
+        route,
+        source_parser: EntryParser::new(route.from),
+        target_parser: EntryParser::new(route.to),
+        differs: HashMap::new(),
+    };
+    let ctx = &module.ctx;
+    if !ctx.attrs().map(Entity::from).chain(ctx.types().map(Entity::from)).any(|entity| mover.is_affected(ctx, entity))
+    {
+        return Ok(());
+    }
+    let mut rewriter = Rewriter::new(|ctx: &mut Context, entity| {
+        mover
+            .entity(ctx, entity)
+            .map_err(|cause| format!("in {}: {cause}", EntryPrinter::new(ctx, route.from).describe(entity)))
+    });
+    for op in module.body.walk(module.root).collect::<Vec<_>>() {
+        rewrite_op(module, op, &mut rewriter).map_err(|cause| WriteError::at(module.op(op), cause))?;
+    }
+    Ok(())
+}
+
+fn rewrite_op(
+    Module { ctx, body, .. }: &mut Module,
+    op: Op,
+    rewriter: &mut Rewriter<impl FnMut(&mut Context, Entity) -> Outcome<Entity>>,
+) -> Outcome<()> {
+    body.set_location(op, rewriter.attr(ctx, body.location(op))?);
+    body.set_attributes(op, rewriter.attr(ctx, body.attributes(op))?);
+    body.set_properties(op, body.properties(op).map(|properties| rewriter.attr(ctx, properties)).transpose()?);
+    let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
+    let arguments: Vec<_> = blocks.flat_map(|&block| body.arguments(block).iter()).collect();
+    for &argument in &arguments {
+        body.set_argument_location(argument, rewriter.attr(ctx, body.value_location(argument))?);
+    }
+    for value in body.results(op).iter().chain(arguments) {
+        body.set_value_type(value, rewriter.ty(ctx, body.value_type(value))?);
+    }
+    Ok(())
+}
+
+struct Mover<'a> {
+    route: Route<'a>,
+    source_parser: EntryParser,
+    target_parser: EntryParser,
+    /// Whether the profiles disagree on the definition with a full name.
+    differs: HashMap<(Kind, Str), bool>,
+}
+
+/// How the IR holds an attribute or a type of a dialect.
+enum Held {
+    Described { kind: Kind, name: Str, parameters: List<Option<Attr>> },
+    Verbatim { dialect: Str },
+}
+
+fn held(ctx: &Context, entity: Entity) -> Option<Held> {
+    match entity {
+        Entity::Attr(attr) => match ctx[attr] {
+            AttrKind::Dialect { name, parameters, .. } => {
+                Some(Held::Described { kind: Kind::Attribute, name, parameters })
+            }
+            AttrKind::Verbatim { dialect, .. } => Some(Held::Verbatim { dialect }),
+            _ => None,
+        },
+        Entity::Type(ty) => match ctx[ty] {
+            TypeKind::Dialect { name, parameters } => Some(Held::Described { kind: Kind::Type, name, parameters }),
+            TypeKind::Verbatim { dialect, .. } => Some(Held::Verbatim { dialect }),
+            _ => None,
+        },
+    }
+}
+
+fn enum_name(kind: &ParameterKind) -> Option<&str> {
+    match kind {
+        ParameterKind::Enum(name) => Some(name),
+        ParameterKind::List(item) => enum_name(item),
+        _ => None,
+    }
+}
+
+impl Mover<'_> {
+    fn is_affected(&mut self, ctx: &Context, entity: Entity) -> bool {
+        let (from, to) = (&self.route.from.profile, &self.route.to.profile);
+        match held(ctx, entity) {
+            None => false,
+            Some(Held::Verbatim { dialect }) => to.dialect(&ctx[dialect]).is_some(),
+            Some(Held::Described { kind, name, .. }) => *self.differs.entry((kind, name)).or_insert_with(|| {
+                let (Some(ours), Some(theirs)) = (from.entity(kind, &ctx[name]), to.entity(kind, &ctx[name])) else {
+                    return to.entity(kind, &ctx[name]).is_none();
+                };
+                let mut enums = ours.parameters.iter().filter_map(|parameter| enum_name(&parameter.kind));
+                ours.parameters != theirs.parameters || enums.any(|name| from.enumeration(name) != to.enumeration(name))
+            }),
+        }
+    }
+
+    fn entity(&mut self, ctx: &mut Context, entity: Entity) -> Outcome<Entity> {
+        let Route { from, to } = self.route;
+        match held(ctx, entity).filter(|_| self.is_affected(ctx, entity)) {
+            None => Ok(entity),
+            Some(Held::Verbatim { .. }) => {
+                let text = EntryPrinter::new(ctx, from).print(entity).map_err(|error| error.to_string())?.text.to_vec();
+                let parsed = match entity {
+                    Entity::Attr(_) => self.target_parser.attribute(ctx, &text).map(Entity::from),
+                    Entity::Type(_) => self.target_parser.ty(ctx, &text).map(Entity::from),
+                };
+                parsed.map_err(|error| format!("{} does not accept it: {error}", to.profile.name()))
+            }
+            Some(Held::Described { kind, name, parameters }) => {
+                let defs = from.profile.entity(kind, &ctx[name]).zip(to.profile.entity(kind, &ctx[name]));
+                let (ours, theirs) = defs.ok_or_else(|| format!("{} does not have it", to.profile.name()))?;
+                let values = ctx[parameters].to_vec();
+                let values = self.parameters(ctx, &ours, &theirs, &values)?;
+                let parameters = ctx.list(&values);
+                Ok(match entity {
+                    Entity::Attr(attr) => ctx.attr(AttrKind::Dialect { name, parameters, ty: ctx[attr].ty() }).into(),
+                    Entity::Type(_) => ctx.ty(TypeKind::Dialect { name, parameters }).into(),
+                })
+            }
+        }
+    }
+
+    fn parameters(
+        &mut self,
+        ctx: &mut Context,
+        ours: &EntityDef,
+        theirs: &EntityDef,
+        values: &[Option<Attr>],
+    ) -> Outcome<Vec<Option<Attr>>> {
+        let profile = self.route.to.profile.name();
+        let mut moved = vec![None; theirs.parameters.len()];
+        for (index, (parameter, &value)) in ours.parameters.iter().zip(values).enumerate() {
+            let Some(position) = theirs.parameter(&parameter.name) else {
+                if value.is_some() {
+                    return Err(format!("{profile} does not have the parameter '{}'", parameter.name));
+                }
+                continue;
+            };
+            let default = self.source_parser.parameter_default(ctx, ours, index).ok().flatten();
+            let Some(mut value) = value.or(default) else { continue };
+            if let Some((from, to)) = enum_name(&parameter.kind).zip(enum_name(&theirs.parameters[position].kind)) {
+                value = self.cases(ctx, from, to, value)?;
+            }
+            let default = self.target_parser.parameter_default(ctx, theirs, position).ok().flatten();
+            moved[position] = Some(value).filter(|&value| Some(value) != default);
+        }
+        match theirs.parameters.iter().zip(&moved).find(|(parameter, value)| !parameter.optional && value.is_none()) {
+            Some((parameter, _)) => Err(format!("{profile} requires the parameter '{}'", parameter.name)),
+            None => Ok(moved),
+        }
+    }
+
+    /// One enum case, or a list of them, by the target's numbers.
+    fn cases(&self, ctx: &mut Context, from: &str, to: &str, value: Attr) -> Outcome<Attr> {
+        if let Some(number) = ctx.as_integer(value) {
+            return Ok(ctx.integer(Type::I64, self.route.case(from, to, number)?));
+        }
+        let Some(numbers) = ctx.as_integers(value) else { return Ok(value) };
+        let numbers =
+            numbers.into_iter().map(|number| self.route.case(from, to, number)).collect::<Outcome<Vec<_>>>()?;
+        Ok(ctx.integer_array(Type::I64, &numbers))
+    }
+}

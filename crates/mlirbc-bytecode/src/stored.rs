@@ -1,0 +1,217 @@
+//! Between an op as the IR holds it and as one producer stores it.
+//!
+//! The IR has one vocabulary, whatever the profile, so that syntax and hooks are written once. A table says where its
+//! producer departs from that: a property has another name or another kind of attribute, or does not exist, and an
+//! operand group does not exist.
+
+use mlirbc_container::Escaped;
+use mlirbc_ir::{Attr, AttrKind, Context, NamedAttr, Type};
+use mlirbc_tables::{AttrClass, OpDef, ParameterKind, Profile, PropertyDef, Storage};
+use mlirbc_text::EntryParser;
+use smallvec::SmallVec;
+
+use crate::layout::groups_of;
+
+/// An op's properties and its attribute dictionary.
+pub(crate) type Dictionaries = (Option<Attr>, Attr);
+
+/// Whether a property is stored in any other way than the IR holds it.
+pub(crate) fn is_adapted(def: &OpDef, property: &PropertyDef) -> bool {
+    match property.storage {
+        Storage::Nowhere | Storage::Derived => true,
+        Storage::Segments => groups_of(def, property).iter().any(|group| group.absent),
+        _ => property.stored_name.is_some() || property.kept_as.is_some(),
+    }
+}
+
+/// Gives both dictionaries with each entry as `change` makes it, or without it. Other attributes stay as they are.
+pub(crate) fn map_entries(
+    ctx: &mut Context,
+    (properties, attributes): Dictionaries,
+    mut change: impl FnMut(&mut Context, NamedAttr) -> Result<Option<NamedAttr>, String>,
+) -> Result<Dictionaries, String> {
+    let mut map = |dictionary: Attr| {
+        let Some(entries) = ctx.as_dictionary(dictionary) else { return Ok(dictionary) };
+        let entries = SmallVec::<[NamedAttr; 16]>::from_slice(entries);
+        let changed = entries.into_iter().filter_map(|entry| change(ctx, entry).transpose());
+        let mut changed = changed.collect::<Result<SmallVec<[NamedAttr; 16]>, _>>()?;
+        let dictionary = ctx.dictionary(&mut changed);
+        match changed.windows(2).find(|pair| pair[0].name == pair[1].name) {
+            Some(pair) => Err(format!("two of its attributes would be named '{}'", Escaped(&ctx[pair[0].name]))),
+            None => Ok(dictionary),
+        }
+    };
+    Ok((properties.map(&mut map).transpose()?, map(attributes)?))
+}
+
+/// Translates the properties of one op.
+pub(crate) struct Adapter<'a> {
+    pub def: &'a OpDef,
+    pub profile: &'a Profile,
+    pub parser: &'a mut EntryParser,
+}
+
+/// A kind of attribute: a class, and the type of its value.
+#[derive(Clone, Copy, PartialEq)]
+struct Form<'a>(&'a AttrClass, &'a Option<String>);
+
+impl Adapter<'_> {
+    /// What the producer stores. Fails with the cause if it has no way to.
+    pub fn store(&mut self, ctx: &mut Context, held: Dictionaries) -> Result<Dictionaries, String> {
+        let (def, profile) = (self.def, self.profile.name());
+        map_entries(ctx, held, |ctx, entry| {
+            let named = |property: &&PropertyDef| property.name.as_bytes() == &ctx[entry.name];
+            let Some(property) = def.properties.iter().find(named).filter(|it| is_adapted(def, it)) else {
+                return Ok(Some(entry));
+            };
+            let is_default = default_of(property, self.parser, ctx) == Some(entry.value);
+            let name = Escaped(property.name.as_bytes());
+            let value = match (property.storage, &property.kept_as) {
+                (Storage::Derived, _) => return Ok(None),
+                (Storage::Nowhere, _) if is_default => return Ok(None),
+                (Storage::Nowhere, _) => return Err(format!("{profile} does not have its property '{name}'")),
+                (Storage::Segments, _) => without_absent_groups(ctx, def, property, entry.value),
+                (_, Some((AttrClass::Unit, _))) if is_default || entry.value == Attr::FALSE => return Ok(None),
+                (_, Some((class, ty))) => {
+                    self.convert(ctx, property, entry.value, held_form(property), Form(class, ty))
+                }
+                (_, None) => Some(entry.value),
+            };
+            let value = value.ok_or_else(|| format!("{profile} cannot express the value of its property '{name}'"))?;
+            Ok(Some(NamedAttr { name: ctx.str(property.name_in_bytecode()), value }))
+        })
+    }
+
+    /// What the IR holds. A value that cannot be translated stays as it is.
+    pub fn restore(&mut self, ctx: &mut Context, stored: Dictionaries) -> Dictionaries {
+        let def = self.def;
+        let held = map_entries(ctx, stored, |ctx, entry| {
+            let name = match &ctx[entry.name] {
+                b"operand_segment_sizes" => mlirbc_tables::OPERAND_SEGMENTS.as_bytes(),
+                name => name,
+            };
+            let Some(property) = def.properties.iter().find(|property| property.name_in_bytecode().as_bytes() == name)
+            else {
+                return Ok(Some(entry));
+            };
+            let value = match (property.storage, &property.kept_as) {
+                (Storage::Segments, _) => with_absent_groups(ctx, def, property, entry.value),
+                (_, Some((class, ty))) => {
+                    self.convert(ctx, property, entry.value, Form(class, ty), held_form(property))
+                }
+                (_, None) => None,
+            };
+            Ok(Some(NamedAttr { name: ctx.str(&property.name), value: value.unwrap_or(entry.value) }))
+        });
+        held.unwrap_or(stored)
+    }
+
+    /// The same list of integers, number or enum case as another kind of attribute.
+    fn convert(
+        &mut self,
+        ctx: &mut Context,
+        property: &PropertyDef,
+        value: Attr,
+        from: Form<'_>,
+        to: Form<'_>,
+    ) -> Option<Attr> {
+        let mut type_named =
+            |name: Option<&String>| self.parser.ty(ctx, name.map_or("i64", String::as_str).as_bytes()).ok();
+        match (from.0, to.0) {
+            _ if from == to => Some(value),
+            (_, AttrClass::Any) => Some(value),
+            (_, AttrClass::Array) => ctx.as_integers(value).map(|numbers| ctx.integer_array(Type::I64, &numbers)),
+            (_, AttrClass::DenseArray(element)) => {
+                let element = type_named(Some(element))?;
+                let numbers = ctx.as_integers(value)?;
+                let array = ctx.dense_array(element, &numbers);
+                (ctx.as_integers(array)? == numbers).then_some(array)
+            }
+            (AttrClass::DenseArray(element), AttrClass::Elements) => {
+                let (element, numbers) = (type_named(Some(element))?, ctx.as_integers(value)?);
+                let ty = ctx.vector(&[numbers.len() as i64], &[], element);
+                ctx.dense_integers(ty, &numbers)
+            }
+            (AttrClass::Unit, AttrClass::Bool) => Some(Attr::TRUE),
+            (AttrClass::Bool, AttrClass::Unit) => Some(Attr::UNIT),
+            (AttrClass::Integer | AttrClass::Bool, AttrClass::Integer | AttrClass::Bool) => {
+                let (ty, number) = (type_named(to.1.as_ref())?, ctx.as_integer(value)?);
+                Some(ctx.integer(ty, number)).filter(|&converted| ctx.as_integer(converted) == Some(number))
+            }
+            _ => {
+                let ty = type_named(to.1.as_ref())?;
+                // A flag stands for the case that it is named after.
+                let flag = property.name_in_bytecode();
+                let case =
+                    if *from.0 == AttrClass::Unit { flag.into() } else { case_of(self.profile, ctx, from.0, value)? };
+                if *to.0 == AttrClass::Unit {
+                    (case == flag).then_some(Attr::UNIT)
+                } else {
+                    with_case(self.profile, ctx, to.0, ty, &case)
+                }
+            }
+        }
+    }
+}
+
+fn held_form(property: &PropertyDef) -> Form<'_> {
+    Form(&property.class, &property.value_type)
+}
+
+/// The value that a property has if it is left out.
+pub(crate) fn default_of(property: &PropertyDef, parser: &mut EntryParser, ctx: &mut Context) -> Option<Attr> {
+    parser.attribute(ctx, property.presence.default_value()?.as_bytes()).ok()
+}
+
+/// The name of the enum that a class is, or that its attribute's one parameter is.
+fn enum_of(profile: &Profile, class: &AttrClass) -> Option<String> {
+    match class {
+        AttrClass::Enum(name) => Some(name.clone()),
+        AttrClass::Dialect(name) => match &profile.attribute(name.as_bytes())?.parameters[..] {
+            [parameter] => {
+                if let ParameterKind::Enum(name) = &parameter.kind {
+                    Some(name.clone())
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The spelling of the enum case that an attribute of a class holds.
+pub(crate) fn case_of(profile: &Profile, ctx: &Context, class: &AttrClass, value: Attr) -> Option<String> {
+    let number = match ctx[value] {
+        AttrKind::String(case) => return Some(ctx.lossy(case).into()),
+        AttrKind::Dialect { parameters, .. } => (*ctx[parameters].first()?)?,
+        _ => value,
+    };
+    let cases = profile.enumeration(&enum_of(profile, class)?)?;
+    cases.spelling_of(ctx.as_integer(number)? as u64).map(Into::into)
+}
+
+/// The attribute of a class that holds an enum case. A bare number is of type `ty`.
+fn with_case(profile: &Profile, ctx: &mut Context, class: &AttrClass, ty: Type, case: &str) -> Option<Attr> {
+    if let AttrClass::String | AttrClass::SymbolName = class {
+        return Some(ctx.string(case));
+    }
+    let number = profile.enumeration(&enum_of(profile, class)?)?.value_of(case.as_bytes())? as i64;
+    let AttrClass::Dialect(name) = class else { return Some(ctx.integer(ty, number)) };
+    let parameter = ctx.integer(Type::I64, number);
+    Some(ctx.dialect_attr(name, &[Some(parameter)]))
+}
+
+fn without_absent_groups(ctx: &mut Context, def: &OpDef, segments: &PropertyDef, sizes: Attr) -> Option<Attr> {
+    let sizes = ctx.as_integers(sizes)?.into_iter().zip(groups_of(def, segments));
+    let sizes: SmallVec<[i64; 8]> = sizes.filter(|(_, group)| !group.absent).map(|(size, _)| size).collect();
+    Some(ctx.dense_array(Type::I32, &sizes))
+}
+
+fn with_absent_groups(ctx: &mut Context, def: &OpDef, segments: &PropertyDef, sizes: Attr) -> Option<Attr> {
+    let mut stored = ctx.as_integers(sizes)?.into_iter();
+    let sizes = groups_of(def, segments).iter().map(|group| if group.absent { Some(0) } else { stored.next() });
+    let sizes: SmallVec<[i64; 8]> = sizes.collect::<Option<_>>()?;
+    stored.next().is_none().then(|| ctx.dense_array(Type::I32, &sizes))
+}

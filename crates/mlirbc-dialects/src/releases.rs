@@ -1,0 +1,113 @@
+//! Hooks for the ops that other releases shape differently, in what follows from the rest of the op.
+
+use mlirbc_ir::{Attr, Block, Body, Context, DYNAMIC, NamedAttr, Op, OpRef, Type};
+use mlirbc_tables::{OPERAND_SEGMENTS, Profile};
+use mlirbc_text::{Hook, HookSet};
+
+pub(crate) const HOOKS: HookSet = HookSet {
+    namespace: "releases",
+    hooks: &[
+        ("call_segments", Hook::Finish(call_segments)),
+        ("loop_segments", Hook::Finish(loop_segments)),
+        ("output_shape", Hook::Finish(output_shape)),
+        ("in_bounds", Hook::Finish(in_bounds)),
+        ("forget_maps", Hook::Finish(forget_maps)),
+        ("add_init_argument", Hook::Finish(add_init_argument)),
+        ("drop_init_argument", Hook::Finish(drop_init_argument)),
+    ],
+};
+
+/// A call without operand bundles passes all its operands to the callee.
+fn call_segments(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    derive(ctx, body, op, OPERAND_SEGMENTS, |ctx, body| {
+        Some(ctx.dense_array(Type::I32, &[body.operands(op).len() as i64, 0]))
+    });
+}
+
+/// The maps of an `affine.for` say how many operands its bounds take. The others are initial values.
+fn loop_segments(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    derive(ctx, body, op, OPERAND_SEGMENTS, |ctx, body| {
+        let inputs = |name| {
+            let map = ctx.as_affine_map(OpRef { ctx, body, id: op }.get(name)?)?;
+            Some(i64::from(map.dims) + i64::from(map.symbols))
+        };
+        let (lower, upper) = (inputs("lowerBoundMap")?, inputs("upperBoundMap")?);
+        let inits = Some(body.operands(op).len() as i64 - lower - upper).filter(|&count| count >= 0)?;
+        Some(ctx.dense_array(Type::I32, &[lower, upper, inits]))
+    });
+}
+
+/// An expanded shape is that of the result, if it is static. A dynamic size would need an operand.
+fn output_shape(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    derive(ctx, body, op, "static_output_shape", |ctx, body| {
+        let shape = ctx.shape(*body.value_types(body.results(op)).first()?)?.to_vec();
+        (!shape.contains(&DYNAMIC)).then(|| ctx.dense_array(Type::I64, &shape))
+    });
+}
+
+/// A transfer that does not say which dimensions stay in bounds promises it of none.
+fn in_bounds(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    derive(ctx, body, op, "in_bounds", |ctx, body| {
+        let map = ctx.as_affine_map(OpRef { ctx, body, id: op }.get("permutation_map")?)?;
+        Some(ctx.array(&vec![Attr::FALSE; ctx[map.results].len()]))
+    });
+}
+
+/// The maps that linalg's verifier leaves on an op are a cache, which a producer that wants it fills again.
+fn forget_maps(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    let mut entries = OpRef { ctx, body, id: op }.attributes().to_vec();
+    entries.retain(|entry| ctx[entry.name] != *b"linalg.memoized_indexing_maps");
+    body.set_attributes(op, ctx.sorted_dictionary(&entries));
+}
+
+/// Gives the body of a `linalg.map` an argument for the output too.
+fn add_init_argument(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    let Some((block, &init)) = entry_block(body, op).zip(body.operands(op).last()) else { return };
+    let old = body.arguments(block);
+    if old.len() + 1 != body.operands(op).len() {
+        return;
+    }
+    let types = [body.value_types(old), &[ctx.element_or_self(body.value_type(init))]].concat();
+    let locations: Vec<Attr> =
+        old.iter().map(|argument| body.value_location(argument)).chain([body.location(op)]).collect();
+    let new = body.add_values(types);
+    body.set_arguments(block, new, locations);
+    for operand in body.walk(op).flat_map(|inner| body.uses(inner)).collect::<Vec<_>>() {
+        if let Some(argument) = old.position(body.used_value(operand)).and_then(|position| new.get(position)) {
+            body.set_used_value(operand, argument);
+        }
+    }
+}
+
+/// Takes the argument for the output from the body of a `linalg.map`. If it is in use, the op cannot be written.
+fn drop_init_argument(_: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    let Some(block) = entry_block(body, op) else { return };
+    let arguments = body.arguments(block);
+    if !arguments.is_empty() && arguments.len() == body.operands(op).len() {
+        // The arguments that stay keep their definitions.
+        body.set_arguments(block, arguments.slice(0..arguments.len() - 1), []);
+    }
+}
+
+fn entry_block(body: &Body, op: Op) -> Option<Block> {
+    body.entry_block(*body.regions(op).first()?)
+}
+
+/// Sets a property that the op lacks, if `value` gives one.
+fn derive(
+    ctx: &mut Context,
+    body: &mut Body,
+    op: Op,
+    name: &str,
+    value: impl FnOnce(&mut Context, &Body) -> Option<Attr>,
+) {
+    let view = OpRef { ctx, body, id: op };
+    if view.get(name).is_some() {
+        return;
+    }
+    let mut entries = view.properties().to_vec();
+    if let Some(value) = value(ctx, body) {
+        entries.push(NamedAttr { name: ctx.str(name), value });
+        body.set_properties(op, Some(ctx.dictionary(&mut entries)));
+    }
+}

@@ -1,0 +1,316 @@
+#!/usr/bin/env python3
+"""Regenerate each profile's `upstream.table`: how its upstream dialects differ from those of the profile below it.
+
+An op keeps the names and the syntax of release 22. Its patch says only how the producer stores it. The rules in a
+profile's `release.overlay` say what was renamed, and are followed here. See docs/profiles.md.
+
+Run it with a Python that has iree-base-compiler and jax. With --check nothing is written.
+"""
+
+import argparse
+import copy
+import re
+import sys
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bindings import Bindings
+from table_text import HEADER, Entries, Key, Op, Operand, Property, format_entry, parse_table, quote, read_tables
+from tables import TABLES, import_tables
+
+BASE = "mlir-22"
+# Each is a difference from the one before it.
+OLDER = ["mlir-21", "mlir-20", "mlir-19", "mlir-17", "mlir-16"]
+# Each is a difference from the base, made from the bindings in this package.
+VENDORS = {"jax-0.10": "jax", "iree-3.14": "iree"}
+
+# What older releases have too, but define in C++, or with a property that the importer cannot see into.
+NOT_IN_OLDER_ODS = re.compile(r"(llvm\.(struct|add|sub|mul|shl|trunc)|dlti(\.dl_entry|\.dl_spec)?|affine\.dma_\w+)$")
+HOOK = re.compile(r"custom<\w+>|hook=\S+|^syntax \S+")
+# Classes that differ only in how formats spell them.
+SAME_ATTRIBUTE = {"symbol-name": "string"}
+
+
+@dataclass
+class Rules:
+    """The old names of ops and properties."""
+
+    ops: dict[str, str] = field(default_factory=dict)
+    properties: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    def read(self, overlay: Path) -> None:
+        for (_, _, *names), lines in (entry for entry in parse_table(overlay.read_text()) if len(entry[0]) > 2):
+            for line in lines:
+                if match := re.fullmatch(r"stored-as (\S+)", line):
+                    self.ops[names[0]] = match[1]
+                elif match := re.fullmatch(r"property (\S+) .*\bas=(\S+).*", line):
+                    self.properties.update({(name, match[1]): match[2] for name in names})
+
+
+@dataclass
+class StackedOp:
+    """An op as the tables so far have it."""
+
+    held: Op
+    """Its operands and properties in the IR."""
+    stored: dict[str, Property | None]
+    """How the latest producer stores each property."""
+    absent: set[str] = field(default_factory=set)
+    """The operand groups that the latest producer lacks."""
+
+    @staticmethod
+    def of(lines: list[str]) -> "StackedOp":
+        op = Op.parse(lines)
+        return StackedOp(op, dict(op.properties))
+
+
+class Stack:
+    """The tables up to one profile. `advance` goes on to the next."""
+
+    def __init__(self, base: Entries) -> None:
+        self.entries = dict(base)
+        self.ops = {name: StackedOp.of(lines) for (kind, name), lines in base.items() if kind == "op"}
+        self.rules = Rules()
+        self.removed: list[Key] = []
+        self.defined: Entries = {}
+        self.patches: dict[tuple[str, ...], list[str]] = defaultdict(list)
+
+    def advance(self, profile: str, theirs: Entries, *, from_bindings: bool) -> str:
+        """The table that turns this stack into the producer whose own entries are `theirs`."""
+        self.rules.read(TABLES / profile / "release.overlay")
+        self.removed, self.defined, self.patches = [], {}, defaultdict(list)
+        theirs = dict(theirs)
+        for name, old_name in self.rules.ops.items():
+            if ("op", old_name) in theirs:
+                theirs["op", name] = theirs.pop(("op", old_name))
+        covered = {dialect_of(key) for key in theirs if key[0] == "op"}
+        for key in sorted(self.entries.keys() | theirs.keys()):
+            kind, name = key
+            if from_bindings and (dialect_of(key) not in covered or ("dialect", dialect_of(key)) not in self.entries):
+                continue
+            if key not in theirs:
+                if (kind == "op" if from_bindings else kind != "enum") and not NOT_IN_OLDER_ODS.match(name):
+                    self.remove(key)
+            elif key not in self.entries:
+                if kind == "op" or not from_bindings:
+                    self.define(key, theirs[key])
+            elif kind == "op":
+                self.change_op(name, theirs[key], from_bindings=from_bindings)
+            elif kind == "enum":
+                self.change_enum(key, theirs[key])
+            elif kind != "dialect" and is_respelled(self.entries[key], theirs[key]):
+                self.respell(key, theirs[key])
+        return self.text()
+
+    def advance_to_vendor(self, profile: str, bindings: Bindings) -> str:
+        theirs = bindings.entries()
+        for name in bindings.bracketed:
+            lines = self.entries.get(("attr", name), [])
+            theirs["attr", name] = [re.sub(r"^format (\$\w+)$", r"format `<` \1 `>`", line) for line in lines]
+        return self.advance(profile, theirs, from_bindings=True)
+
+    def respell(self, key: Key, lines: list[str]) -> None:
+        if parameters(lines) != parameters(self.entries[key]):
+            self.define(key, lines)
+        else:
+            self.entries[key] = lines
+            self.patches[key[0], *(f"stored {line}" for line in lines if line.startswith("format "))].append(key[1])
+
+    def remove(self, key: Key) -> None:
+        del self.entries[key]
+        self.removed.append(key)
+
+    def define(self, key: Key, lines: list[str]) -> None:
+        self.entries[key] = self.defined[key] = lines
+        if key[0] == "op":
+            self.ops[key[1]] = StackedOp.of(lines)
+
+    def change_enum(self, key: Key, lines: list[str]) -> None:
+        cases = [line for line in lines if line.startswith("case ")]
+        ours = self.entries[key]
+        if {line for line in ours if line.startswith("case ")} != set(cases):
+            spelling = [line for line in lines if line not in cases] or [it for it in ours if not it.startswith("case ")]
+            self.define(key, spelling + cases)
+
+    def change_op(self, name: str, lines: list[str], *, from_bindings: bool) -> None:
+        ours, theirs = self.ops[name], Op.parse(lines)
+        patch = patch_operands(ours, theirs.operands)
+        if patch is None:
+            self.define(("op", name), lines)
+            return
+        for held in list(ours.held.properties.values()):
+            stored = theirs.properties.pop(self.rules.properties.get((name, held.name), held.name), None)
+            if not stored and held.stored == "dictionary":
+                stored = held  # Any op can have it in its dictionary.
+            if stored and from_bindings:
+                stored = completed(stored, held)
+            patch += patch_property(held, ours.stored[held.name], stored)
+            ours.stored[held.name] = stored
+        for added in theirs.properties.values():
+            ours.held.properties[added.name] = ours.stored[added.name] = added
+            patch.append("add " + added.line())
+        if not from_bindings and theirs.terminator != ours.held.terminator:
+            ours.held.terminator = theirs.terminator
+            added_terminator = [f"implicit-terminator {theirs.terminator}", "remove traits no-terminator"]
+            patch += added_terminator if theirs.terminator else ["remove implicit-terminator"]
+        if patch:
+            self.patches["op", *patch].append(name)
+
+    def text(self) -> str:
+        gone = {name for kind, name in self.removed if kind == "dialect"}
+        removed = defaultdict(list)
+        for kind, name in (key for key in self.removed if key[0] == "dialect" or dialect_of(key) not in gone):
+            removed[kind, "" if kind == "dialect" else dialect_of((kind, name))].append(name)
+        blocks = [f"{HEADER}\n// Made by `tools/releases.py`."]
+        blocks += ["\n".join(headers(f"remove {kind}", names)) for (kind, _), names in sorted(removed.items())]
+        patches = sorted(self.patches.items(), key=lambda patch: patch[1])
+        blocks += [format_entry("\n".join(headers(f"patch {kind}", names)), lines) for (kind, *lines), names in patches]
+        blocks += [format_entry(f"{kind} {name}", lines) for (kind, name), lines in self.defined.items()]
+        return "\n\n".join(blocks) + "\n"
+
+
+def dialect_of(key: Key) -> str:
+    return key[1].partition(".")[0]
+
+
+def headers(start: str, names: list[str]) -> list[str]:
+    lines = [start]
+    for name in names:
+        if len(lines[-1]) + len(name) >= 120:
+            lines.append(start)
+        lines[-1] += " " + name
+    return lines
+
+
+def parameters(lines: list[str]) -> list[str]:
+    """The names of the parameters, with their enums."""
+    return [" ".join(re.findall(r"^param \S+|enum=\S+", line)) for line in lines if line.startswith("param ")]
+
+
+def is_respelled(ours: list[str], theirs: list[str]) -> bool:
+    """Whether an attribute or type is spelled differently, in a way that needs no hook but those there are."""
+
+    def spelling(lines: list[str]) -> list[str]:
+        return parameters(lines) + ["".join(line.split()) for line in lines if line.startswith(("format ", "syntax "))]
+
+    def hooks(lines: list[str]) -> set[str]:
+        return {hook for line in lines for hook in HOOK.findall(line)}
+
+    has_own_syntax = any(line.startswith("syntax ") for line in theirs)
+    return spelling(ours) != spelling(theirs) and hooks(theirs) <= hooks(ours) and not has_own_syntax
+
+
+def patch_operands(ours: StackedOp, theirs: list[Operand]) -> list[str] | None:
+    """The lines that give an op the producer's operand groups, unless they differ by more than optional ones."""
+    our_names, their_names = {it.name for it in ours.held.operands}, {it.name for it in theirs}
+    rest, absent = list(theirs), set()
+    for group in ours.held.operands:
+        is_renamed = bool(rest) and group.name not in their_names and rest[0].name not in our_names
+        if rest and (rest[0].name == group.name or (is_renamed and (rest[0].arity == "one") == (group.arity == "one"))):
+            rest.pop(0)
+        elif group.arity == "one":
+            return None
+        elif not re.fullmatch(r"operand\d+", group.name):  # Bindings do not show a group that has no name.
+            absent.add(group.name)
+    if any(group.arity == "one" or group.name in our_names for group in rest):
+        return None
+    patch = [f"operand {name} absent" for name in sorted(absent - ours.absent)]
+    patch += [f"operand {name} present" for name in sorted(ours.absent - absent)]
+    ours.absent = absent
+    ours.held.operands += rest
+    return patch + ["add " + group.line() for group in rest]
+
+
+def base_class(prop: Property) -> str:
+    word = prop.kind.split()[0]
+    return SAME_ATTRIBUTE.get(word, word)
+
+
+def completed(stored: Property, held: Property) -> Property:
+    """Adds what bindings do not show to a property, where they agree with the one that is known."""
+    is_vague = base_class(stored) in ("any", base_class(held))
+    if stored.stored != "attribute" and held.stored != "attribute":
+        return held
+    if is_vague or (stored.kind == "integer" and held.kind.startswith("enum=")):
+        stored = replace(stored, kind=held.kind)
+    is_implied = held.presence.startswith("implied") and stored.presence == "optional"
+    return replace(stored, presence=held.presence) if is_implied else stored
+
+
+def stored_class(prop: Property) -> tuple[str, str]:
+    """The class, with the type of the value where a producer depends on it."""
+    if base_class(prop) == "bool":
+        return "integer", "i1"
+    kind = "integer" if prop.kind.startswith("enum=") else base_class(prop)
+    value_type = re.search(r"\bof=(\S+)", prop.kind)
+    return kind, value_type[1] if value_type and kind == "integer" else ""
+
+
+def bare(presence: str) -> list[str]:
+    """A presence without its punctuation, which differs between `#gpu<dim x>` and `#gpu.dim<x>`."""
+    return re.findall(r"-?\w+|\[\]", presence)
+
+
+def patch_property(held: Property, before: Property | None, now: Property | None) -> list[str]:
+    """The line that changes how a property is stored, if that changes."""
+    if now is None:
+        return [f"property {held.name} stored=nowhere"] if before else []
+    fields = []
+    if not before or before.stored != now.stored:
+        fields.append("segments" if now.kind == "segments" else f"stored={now.stored}")
+    is_converted = stored_class(now) != stored_class(held) and stored_class(held)[0] != "any"
+    if stored_class(now) != stored_class(before or held) and stored_class(held)[0] != "any":
+        fields.append(f"kept={quote(now.kind)}")
+    # A default is written in the IR's terms, so that of a converted value stays.
+    keeps_default = is_converted and "=" in held.presence and now.presence != "required"
+    if bare(now.presence) != bare((before or held).presence) and not keeps_default:
+        fields.append(now.presence)
+    return [" ".join(["property", held.name, *fields])] if fields else []
+
+
+def base_entries() -> Entries:
+    """The generated entries of the base, with the ops and the properties that its overlays add."""
+    entries = read_tables(TABLES / BASE)
+    for overlay in sorted((TABLES / BASE).glob("*.overlay")):
+        for header, lines in parse_table(overlay.read_text()):
+            if header[0] == "op":
+                entries.update({("op", name): list(lines) for name in header[1:]})
+            for name in header[2:] if header[:2] == ["patch", "op"] else []:
+                entries["op", name] += [line.removeprefix("add ") for line in lines if line.startswith("add property")]
+    return entries
+
+
+def imported(root: Path, tblgen: str) -> Entries:
+    with tempfile.TemporaryDirectory() as folder:
+        import_tables(root / "include", tblgen, Path(folder))
+        return read_tables(Path(folder))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("releases", type=Path, help="a folder with mlir-16, mlir-17 and so on, each with its `include`")
+    parser.add_argument("--tblgen", default="llvm-tblgen-22", help="for a release that has no bin/llvm-tblgen")
+    parser.add_argument("--check", action="store_true", help="only report stale tables")
+    args = parser.parse_args()
+    base = Stack(base_entries())
+    tables = {}
+    for profile, package in VENDORS.items():
+        tables[profile] = copy.deepcopy(base).advance_to_vendor(profile, Bindings(package))
+    for profile in OLDER:
+        root = args.releases.resolve() / profile
+        own_tblgen = root / "bin/llvm-tblgen"
+        theirs = imported(root, str(own_tblgen) if own_tblgen.exists() else args.tblgen)
+        tables[profile] = base.advance(profile, theirs, from_bindings=False)
+    paths = {TABLES / profile / "upstream.table": text for profile, text in tables.items()}
+    stale = [path for path, text in paths.items() if not path.exists() or path.read_text() != text]
+    for path in stale:
+        print(f"{'stale' if args.check else 'updated'}: {path}")
+        if not args.check:
+            path.write_text(paths[path])
+    return int(args.check and bool(stale))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
