@@ -1,5 +1,6 @@
 //! The `mlirbc` program. Each command is a module of [`commands`]; the modules beside it are what they share.
 
+mod columns;
 mod commands;
 mod failure;
 mod findings;
@@ -7,6 +8,7 @@ mod input;
 mod options;
 mod output;
 mod progress;
+mod subject;
 mod terminal;
 mod write_behind;
 

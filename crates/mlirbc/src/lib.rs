@@ -1,18 +1,24 @@
 //! Load, save, build, walk, verify and compare MLIR, without LLVM.
 
+mod catalog;
 mod diagnostic;
 mod dialects;
 pub mod diff;
 mod document;
+pub mod dump;
 mod error;
 mod expected;
 mod foreign;
 pub mod golden;
+pub mod inspect;
 mod load;
+pub mod resources;
 mod save;
+mod strip;
 mod verify;
 
 pub use bytes::Bytes;
+pub use catalog::Catalog;
 pub use diagnostic::{Diagnostic, Note, Place};
 pub use dialects::{DEFAULT_PROFILE, Dialects};
 pub use document::Document;
@@ -27,3 +33,4 @@ pub use mlirbc_ir as ir;
 pub use mlirbc_tables::Layer as Table;
 pub use mlirbc_text::PrintOptions;
 pub use save::{Bytecode, Converted, SaveOptions, convert};
+pub use strip::{StripOptions, strip};

@@ -36,6 +36,12 @@ enum Layout<'a> {
     Copied(Chunks<Cursor<'a>>),
 }
 
+impl<'a> From<Chunks<Cursor<'a>>> for Bytecode<'a> {
+    fn from(chunks: Chunks<Cursor<'a>>) -> Self {
+        Self(Layout::Copied(chunks))
+    }
+}
+
 impl Bytecode<'_> {
     /// The size of the file.
     pub fn size(&self) -> u64 {

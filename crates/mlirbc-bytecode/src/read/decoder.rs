@@ -99,6 +99,11 @@ impl<'a> Decoder<'a> {
         &self.ctx
     }
 
+    /// Ends decoding, and gives the context.
+    pub fn into_context(self) -> Context {
+        self.ctx
+    }
+
     /// The attribute at an index.
     #[inline]
     pub fn attribute(&mut self, index: usize) -> Result<Attr> {

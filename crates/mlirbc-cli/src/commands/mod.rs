@@ -5,8 +5,12 @@ mod completions;
 mod convert;
 mod dialects;
 mod diff;
+mod dump;
+mod inspect;
 pub mod opt;
 mod print;
+mod resources;
+mod strip;
 mod verify;
 
 use clap::Subcommand;
@@ -23,12 +27,20 @@ pub enum Command {
     Convert(convert::Args),
     /// Write text
     Print(print::Args),
+    /// Show who wrote a file, what it holds and where its bytes go
+    Inspect(inspect::Args),
+    /// Show every byte beside its meaning
+    Dump(dump::Args),
     /// Explain how two files differ
     Diff(diff::Args),
     /// Compare each X.mlir with its golden file X.mlirbc
     Check(check::Args),
     /// Check that IR is valid
     Verify(verify::Args),
+    /// Remove locations or the data of resources
+    Strip(strip::Args),
+    /// List resources, or extract their blobs
+    Resources(resources::Args),
     /// Read and write IR with the flags of mlir-opt
     Opt(opt::Args),
     /// Print a completion script for a shell
@@ -41,9 +53,13 @@ impl Command {
             Self::Dialects(args) => args.run(),
             Self::Convert(args) => args.run(),
             Self::Print(args) => args.run(),
+            Self::Inspect(args) => args.run(),
+            Self::Dump(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Verify(args) => args.run(),
+            Self::Strip(args) => args.run(),
+            Self::Resources(args) => args.run(),
             Self::Opt(args) => args.run(),
             Self::Completions(args) => args.run(),
         }

@@ -1,0 +1,191 @@
+//! A bytecode file as it lies on disk, with the meaning of each table entry.
+
+use bytes::Bytes;
+use hashbrown::HashMap;
+use mlirbc_bytecode::Decoder;
+use mlirbc_container::{Container, Cursor, EntryKind, Escaped, Event, Op, Tables};
+use mlirbc_ir::{Attr, AttrKind, Context, Entity, TypeKind};
+use mlirbc_text::{EntryPrinter, Grammar};
+
+use crate::{LoadOptions, Result};
+
+type Fault = mlirbc_container::Error;
+
+/// How much of a long text is shown.
+const LONGEST_TEXT: usize = 120;
+/// How much of an undecoded entry is shown.
+const LONGEST_HEX: usize = 24;
+
+/// What [`inspect`](crate::inspect), [`dump`](crate::dump) and [`resources`](crate::resources) look at.
+///
+/// Unlike a [`Document`](crate::Document) it keeps the file's offsets and indices, builds no ops, and exists for a
+/// damaged file too.
+///
+/// ```
+/// use mlirbc::inspect::Report;
+/// use mlirbc::{Bytes, Catalog, Document, LoadOptions, SaveOptions};
+///
+/// let options = LoadOptions::default();
+/// let bytes = Bytes::from(Document::load("module {}", &options)?.save(&SaveOptions::default())?.to_vec()?);
+/// let report = Report::new(&Catalog::new(&bytes, &options)?, 10);
+/// assert_eq!((report.version, report.ops[0].name.as_str()), (6, "builtin.module"));
+/// # Ok::<(), mlirbc::Error>(())
+/// ```
+pub struct Catalog<'a> {
+    pub(crate) container: Container<'a>,
+    pub(crate) tables: Tables<'a>,
+    pub(crate) ctx: Context,
+    pub(crate) profile_reason: String,
+    grammar: Grammar,
+    /// The attributes, then the types.
+    entries: [Vec<Result<Entity, Fault>>; 2],
+    properties: Properties,
+    damage: Option<Fault>,
+}
+
+/// Ops of different names may share a blob, and each reads it in its own way.
+#[derive(Default)]
+struct Properties {
+    /// By op name and blob.
+    meanings: HashMap<(u32, u32), Option<Attr>>,
+    /// By blob, the name of the first op to use it.
+    first_names: HashMap<u32, u32>,
+}
+
+impl<'a> Catalog<'a> {
+    /// Decodes all that it can. Fails only if the header is unreadable; other faults are in [`Self::damage`].
+    pub fn new(bytes: &'a Bytes, options: &LoadOptions) -> Result<Self> {
+        let (container, frame_damage) = Container::salvage(bytes)?;
+        let (tables, table_damage) = Tables::salvage(&container);
+        let grammar = options.grammar_for(&container)?;
+        let profile_reason = match (&options.profile, crate::dialects::profile_named_by(container.producer)) {
+            (Some(_), _) => "as asked",
+            (None, Some(_)) => "the producer names it",
+            (None, None) => "the default",
+        };
+        let profile_reason = profile_reason.to_owned();
+
+        let mut decoder = Decoder::new(bytes, &tables, &grammar);
+        let entries: [Vec<_>; 2] = [
+            (0..tables.attributes.len()).map(|index| decoder.attribute(index).map(Entity::from)).collect(),
+            (0..tables.types.len()).map(|index| decoder.type_at(index).map(Entity::from)).collect(),
+        ];
+        let entry_damage = entries.iter().flatten().find_map(|entry| entry.as_ref().err()).cloned();
+        let (properties, op_damage) = decode_properties(&tables, &mut decoder);
+        let ctx = decoder.into_context();
+
+        let damage = frame_damage.or(table_damage).or(entry_damage).or(op_damage);
+        let damage = damage.map(|fault| fault.with_producer(container.producer));
+        Ok(Self { container, tables, ctx, profile_reason, grammar, entries, properties, damage })
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.container.bytes
+    }
+
+    /// The fault that the others, if there are more, are likely to follow from.
+    pub fn damage(&self) -> Option<&Fault> {
+        self.damage.as_ref()
+    }
+
+    pub(crate) fn profile_name(&self) -> &str {
+        self.grammar.profile.name()
+    }
+
+    pub(crate) fn entity(&self, kind: EntryKind, index: usize) -> Option<Entity> {
+        self.entries[kind as usize].get(index)?.as_ref().ok().copied()
+    }
+
+    /// An op's properties and its dictionary.
+    pub(crate) fn attributes_of(&self, op: &Op<'_>) -> [Option<Attr>; 2] {
+        let dictionary = op.attributes.and_then(|index| match self.entity(EntryKind::Attribute, index as usize)? {
+            Entity::Attr(attr) => Some(attr),
+            Entity::Type(_) => None,
+        });
+        [op.properties.and_then(|blob| *self.properties.meanings.get(&(op.name, blob))?), dictionary]
+    }
+
+    pub(crate) fn is_undecoded(&self, entity: Entity) -> bool {
+        match entity {
+            Entity::Attr(attr) => matches!(self.ctx[attr], AttrKind::Undecoded { .. }),
+            Entity::Type(ty) => matches!(self.ctx[ty], TypeKind::Undecoded { .. }),
+        }
+    }
+
+    pub(crate) fn describer(&self) -> Describer<'_, 'a> {
+        Describer { file: self, printer: EntryPrinter::new(&self.ctx, &self.grammar) }
+    }
+}
+
+fn decode_properties(tables: &Tables<'_>, decoder: &mut Decoder<'_>) -> (Properties, Option<Fault>) {
+    let (mut properties, mut damage) = (Properties::default(), None);
+    let mut walk = tables.walk();
+    loop {
+        match walk.next_event() {
+            Ok(Some((_, Event::Op(Op { name, properties: Some(blob), .. })))) => {
+                properties.meanings.entry((name, blob)).or_insert_with(|| {
+                    properties.first_names.entry(blob).or_insert(name);
+                    let meaning = decoder.properties(name as usize, blob as usize);
+                    meaning.map_err(|fault| damage.get_or_insert(fault.in_op(tables.names.full_name(name)))).ok()
+                });
+            }
+            Ok(Some(_)) => {}
+            Ok(None) => return (properties, damage),
+            Err(fault) => return (properties, damage.or(Some(fault))),
+        }
+    }
+}
+
+/// Puts the parts of a file into short lines that are safe to show.
+pub(crate) struct Describer<'f, 'a> {
+    file: &'f Catalog<'a>,
+    printer: EntryPrinter<'f>,
+}
+
+impl Describer<'_, '_> {
+    pub fn entity(&mut self, entity: Entity) -> String {
+        clipped(self.printer.describe(entity).as_bytes())
+    }
+
+    pub fn entry(&mut self, kind: EntryKind, index: usize) -> String {
+        let Some(entry) = self.file.tables.entries(kind).get(index) else { return String::new() };
+        match (entry.text(), &self.file.entries[kind as usize][index]) {
+            (Ok(text), _) if !entry.is_native => clipped(text),
+            (_, Err(fault)) => format!("<damaged: {}>", fault.cause()),
+            (_, &Ok(entity)) if self.file.is_undecoded(entity) => {
+                format!("{} {}", self.file.tables.names.dialect_name(entry.dialect), undecoded(entry.body))
+            }
+            (_, &Ok(entity)) => self.entity(entity),
+        }
+    }
+
+    pub fn properties(&mut self, index: usize) -> String {
+        let Catalog { tables, properties, .. } = self.file;
+        let blob = tables.properties.get(index).unwrap_or_default();
+        let Some(&name) = properties.first_names.get(&(index as u32)) else { return undecoded(blob) };
+        let meaning = properties.meanings[&(name, index as u32)].filter(|&attr| !self.file.is_undecoded(attr.into()));
+        let text = meaning.map_or_else(|| undecoded(blob), |attr| format!("<{}>", self.entity(attr.into())));
+        format!("{} {text}", tables.names.full_name(name))
+    }
+}
+
+fn undecoded(body: Cursor<'_>) -> String {
+    let (shown, rest) = body.rest().split_at(body.remaining().min(LONGEST_HEX));
+    format!("<undecoded: {}{}>", hex::encode_upper(shown), if rest.is_empty() { "" } else { "..." })
+}
+
+/// `bytes`, escaped and cut to a line's length.
+pub(crate) fn clipped(bytes: &[u8]) -> String {
+    if bytes.len() <= LONGEST_TEXT {
+        return Escaped(bytes).to_string();
+    }
+    let is_char_start = |&at: &usize| !matches!(bytes[at], 0x80..=0xBF);
+    let end = (LONGEST_TEXT - 3..=LONGEST_TEXT).rfind(is_char_start).unwrap_or(LONGEST_TEXT);
+    format!("{}...", Escaped(&bytes[..end]))
+}
+
+/// [`clipped`], in quotes.
+pub(crate) fn quoted(bytes: &[u8]) -> String {
+    format!("\"{}\"", clipped(bytes))
+}
