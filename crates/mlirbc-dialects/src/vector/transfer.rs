@@ -75,10 +75,6 @@ impl Transfer {
 
 /// The map that picks the last dimensions of the base: those of the vector, less those of an element.
 fn default_map(ctx: &mut Context, rank: usize, element: Type, vector: &[Dimension]) -> Option<AffineMap> {
-    if let (0, [(1, _)]) = (rank, vector) {
-        let zero = ctx.affine_constant(0);
-        return Some(AffineMap { dims: 0, symbols: 0, results: ctx.list(&[zero]) });
-    }
     let picked = vector.len().checked_sub(dimensions(ctx, element).map_or(0, |inner| inner.len()))?;
     Some(ctx.projection_map(rank as u32, rank.checked_sub(picked)? as u32..rank as u32))
 }
