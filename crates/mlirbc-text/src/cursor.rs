@@ -245,6 +245,7 @@ impl<'a> Cursor<'a> {
     pub fn at(&self, token: &str) -> bool {
         match token.as_bytes() {
             [b'-'] => self.peek() == b'-' && self.peek_at(1) != b'>',
+            [b'{'] => self.peek() == b'{' && !self.rest().starts_with(b"{-#"),
             &[only] if !is(WORD_START, only) => self.peek() == only,
             bytes @ &[first, ..] => {
                 self.peek() == first

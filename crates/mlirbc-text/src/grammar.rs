@@ -1,6 +1,6 @@
 //! Tables together with the hooks they name.
 
-use mlirbc_tables::{Element, EntityDef, OpDef, ParameterKind, Profile, Syntax};
+use mlirbc_tables::{Arity, Element, EntityDef, OpDef, ParameterKind, Profile, Syntax, ValueDef};
 
 use crate::format::{self, TypeOrigin, TypePlan};
 use crate::hooks::{ParseDirective, ParseOp, PrintDirective, PrintOp};
@@ -135,7 +135,12 @@ impl Grammar {
         if let Some(index) = unknown(&types.operands) {
             return Err(format!("nothing gives the type of its operand '{}'", def.operands[index].name));
         }
-        let infer = match (unknown(&types.results), &def.hooks.infer) {
+        // A fixed type does not say how many results there are.
+        let uncounted = |(origin, group): (&TypeOrigin, &ValueDef)| {
+            matches!(origin, TypeOrigin::Fixed) && group.arity != Arity::One
+        };
+        let open = unknown(&types.results).or_else(|| types.results.iter().zip(&def.results).position(uncounted));
+        let infer = match (open, &def.hooks.infer) {
             (None, _) => None,
             (Some(_), Some(name)) => Some(find_hook!(self, name, Infer(hook)).ok_or_else(|| missing(name))?),
             (Some(index), None) => {

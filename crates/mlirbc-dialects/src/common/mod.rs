@@ -7,6 +7,7 @@ mod directives;
 pub(crate) mod flag;
 pub(crate) mod function;
 pub(crate) mod index_list;
+pub(crate) mod iterators;
 pub(crate) mod parameters;
 pub(crate) mod regions;
 pub(crate) mod successors;

@@ -107,14 +107,14 @@ pub(super) fn parse_parallel(p: &mut Parser<'_>, op: &mut OpState) -> Result<()>
 }
 
 pub(super) fn print_parallel(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    let (region, rank, initial) = (*op.regions().first()?, op.operand_group(0).len(), op.operand_group(3));
+    let (region, rank, initial) = (*op.regions().first()?, op.operand_group(2).len(), op.operand_group(3));
     if !op.types_of(initial).eq(op.result_types().iter().copied()) {
         return None;
     }
     regions::print_induction_variables(p, regions::arguments_of(op, region, repeat_n(Type::INDEX, rank))?);
     for (group, token) in RANGE_TOKENS.into_iter().enumerate() {
         p.between(" ", " (", |p| p.text(token));
-        p.values(Some(op.operand_group(group)).filter(|values| values.len() == rank)?);
+        p.values(op.operand_group(group));
         p.text(")");
     }
     if !initial.is_empty() {

@@ -1,16 +1,15 @@
 //! `vector.contract` and `vector.outerproduct`.
 
-use mlirbc_ir::{Attr, NamedAttr, Type};
+use mlirbc_ir::Type;
 use mlirbc_tables::OpView;
 use mlirbc_text::{OpState, Operands, Parser, Printed, Printer, Result};
-use smallvec::SmallVec;
 
 use super::{dimensions, vector_of};
+use crate::common::iterators;
 
 /// The properties in the dictionary that opens a contraction.
-const TRAITS: [&str; 3] = ["indexing_maps", "iterator_types", "kind"];
-const ITERATOR_TYPE: &str = "vector.iterator_type";
-const ITERATOR_ENUM: &str = "vector.IteratorType";
+const LEADING: [&str; 3] = ["indexing_maps", "iterator_types", "kind"];
+const ITERATOR_ATTRIBUTE: &str = "vector.iterator_type";
 
 /// `operand,* attr-dict : type , type`
 fn parse_factors(p: &mut Parser<'_>, op: &mut OpState) -> Result<(Operands, Type, Type)> {
@@ -29,26 +28,9 @@ fn print_factor_types(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     op.types_of(accumulator).all(|ty| op.result_types() == [ty]).then_some(())
 }
 
-/// `["parallel", ...]`, as an array of `#vector.iterator_type`
-fn iterator_types(p: &mut Parser<'_>, names: Attr) -> Option<Attr> {
-    let enumeration = p.grammar.profile.enumeration(ITERATOR_ENUM)?;
-    let mut items = SmallVec::<[Attr; 8]>::from_slice(p.ctx.as_array(names)?);
-    for item in &mut items {
-        let case = p.ctx.integer(Type::I64, enumeration.value_of(p.ctx.as_string(*item)?)? as i64);
-        *item = p.ctx.dialect_attr(ITERATOR_TYPE, &[Some(case)]);
-    }
-    Some(p.ctx.array(&items))
-}
-
 /// `dictionary operand , operand , operand attr-dict : type , type into type`
 pub(super) fn parse_contract(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    let start = p.cursor;
-    let traits = p.attribute()?;
-    op.attributes.extend_from_slice(p.ctx.as_dictionary(traits).ok_or_else(|| start.expected("a dictionary"))?);
-    let iterators = p.get(op, "iterator_types").and_then(|names| iterator_types(p, names)).ok_or_else(|| {
-        start.error("this dictionary needs 'iterator_types', an array of \"parallel\" and \"reduction\"")
-    })?;
-    p.set(op, "iterator_types", iterators);
+    iterators::parse_leading(p, op, ITERATOR_ATTRIBUTE)?;
     let (operands, lhs, rhs) = parse_factors(p, op)?;
     p.expect("into")?;
     let result = p.ty()?;
@@ -56,26 +38,11 @@ pub(super) fn parse_contract(p: &mut Parser<'_>, op: &mut OpState) -> Result<()>
     p.resolve_each(op, &operands, &[lhs, rhs, result])
 }
 
-fn print_trait(p: &mut Printer<'_>, entry: &NamedAttr) -> Printed {
-    let ctx = p.ctx;
-    p.text(&ctx[entry.name]);
-    p.text(" = ");
-    if ctx[entry.name] != *b"iterator_types" {
-        p.attribute(entry.value);
-        return Some(());
-    }
-    p.between("[", "]", |p| {
-        p.try_comma_separated(ctx.as_array(entry.value)?, |p, &item| {
-            let case = ctx.as_unsigned((*ctx.attr_parameters(item, ITERATOR_TYPE)?.first()?)?)?;
-            p.between("\"", "\"", |p| p.enum_case(ITERATOR_ENUM, case))
-        })
-    })
-}
-
 pub(super) fn print_contract(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    p.between(" {", "} ", |p| p.try_comma_separated(op.properties(), print_trait))?;
+    iterators::print_leading(p, op, &LEADING, ITERATOR_ATTRIBUTE)?;
+    p.text(" ");
     p.values(op.operands());
-    p.attr_dict(op, &TRAITS);
+    p.attr_dict(op, &LEADING);
     print_factor_types(p, op)?;
     p.text(" into ");
     p.ty(*op.result_types().first()?);

@@ -105,7 +105,7 @@ fn print_mask(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     };
     p.text(" ");
     p.values(op.operands());
-    p.between(" { ", " }", |p| p.nested(|p| p.op_without_results(op.at(shown))));
+    p.between(" { ", " }", |p| p.inline_op(op.at(shown)));
     p.attr_dict(op, &[]);
     p.colon_type(op.operand_types().next()?);
     p.optional_arrow_types(op.result_types());

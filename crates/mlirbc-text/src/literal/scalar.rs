@@ -169,6 +169,7 @@ impl<'a> Scalar<'a> {
     fn float_bits(&self, kind: FloatKind, rounding: FloatRounding) -> Result<u128> {
         let name = kind.name();
         match self.number {
+            Number::Float(literal) if !kind.is_signed() && is_zero(literal) => Ok(kind.from_f64(0.0)),
             _ if self.negative && !kind.is_signed() => Err(self.error(format!("{name} has no sign"))),
             Number::Float(literal) => kind.from_decimal(self.negative, literal, rounding).map_err(|BeyondDouble| {
                 let message = format!("this {name} is beyond the range of f64, through which this profile rounds it");
@@ -185,6 +186,11 @@ impl<'a> Scalar<'a> {
                 .ok_or_else(|| self.error(format!("this bit pattern is too wide for {name}"))),
         }
     }
+}
+
+/// Whether a decimal literal has only zeros before its exponent.
+fn is_zero(literal: &[u8]) -> bool {
+    literal.iter().take_while(|byte| !matches!(byte, b'e' | b'E')).all(|byte| matches!(byte, b'0' | b'.'))
 }
 
 /// Prints an integer or float attribute without its type, and tells whether a float came out as hex.

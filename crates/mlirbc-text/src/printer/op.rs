@@ -35,8 +35,13 @@ impl Printer<'_> {
         }
     }
 
+    /// An op inside another op's line, from its name on. Its location is not shown, yet gets an alias.
+    pub fn inline_op(&mut self, op: OpRef<'_>) {
+        self.nested(|p| if p.aliases.is_collecting() { p.collect_from(op) } else { p.op_without_results(op) });
+    }
+
     /// An op from its name on, without its location.
-    pub fn op_without_results(&mut self, op: OpRef<'_>) {
+    fn op_without_results(&mut self, op: OpRef<'_>) {
         let style = self.style(op.body.name(op.id));
         if let Some(style) = style.as_ref().filter(|_| !self.options.generic) {
             let start = self.written();
