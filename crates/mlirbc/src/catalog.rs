@@ -2,12 +2,13 @@
 
 use bytes::Bytes;
 use hashbrown::HashMap;
-use mlirbc_bytecode::Decoder;
+use mlirbc_bytecode::{Decoder, Detection, Reason, detect};
 use mlirbc_container::{Container, Cursor, EntryKind, Escaped, Event, Op, Tables};
 use mlirbc_ir::{Attr, AttrKind, Context, Entity, TypeKind};
 use mlirbc_text::{EntryPrinter, Grammar};
 
-use crate::{LoadOptions, Result};
+use crate::dialects::profile_named_by;
+use crate::{DEFAULT_PROFILE, LoadOptions, Result};
 
 type Fault = mlirbc_container::Error;
 
@@ -57,13 +58,7 @@ impl<'a> Catalog<'a> {
     pub fn new(bytes: &'a Bytes, options: &LoadOptions) -> Result<Self> {
         let (container, frame_damage) = Container::salvage(bytes)?;
         let (tables, table_damage) = Tables::salvage(&container);
-        let grammar = options.grammar_for(&container)?;
-        let profile_reason = match (&options.profile, crate::dialects::profile_named_by(container.producer)) {
-            (Some(_), _) => "as asked",
-            (None, Some(_)) => "the producer names it",
-            (None, None) => "the default",
-        };
-        let profile_reason = profile_reason.to_owned();
+        let (grammar, profile_reason) = choose_grammar(bytes, &container, &tables, options)?;
 
         let mut decoder = Decoder::new(bytes, &tables, &grammar);
         let entries: [Vec<_>; 2] = [
@@ -116,6 +111,31 @@ impl<'a> Catalog<'a> {
     pub(crate) fn describer(&self) -> Describer<'_, 'a> {
         Describer { file: self, printer: EntryPrinter::new(&self.ctx, &self.grammar) }
     }
+}
+
+/// The grammar that loading would take, and why. Where loading would fail, there is still one to look at the file by.
+fn choose_grammar(
+    bytes: &Bytes,
+    container: &Container<'_>,
+    tables: &Tables<'_>,
+    options: &LoadOptions,
+) -> Result<(Grammar, String)> {
+    if let Some(profile) = &options.profile {
+        return Ok((options.dialects.grammar(profile)?, Reason::Chosen.to_string()));
+    }
+    let detection = detect(bytes, container, tables, options.dialects.candidates()?);
+    Ok(match (detection, profile_named_by(container.producer)) {
+        (Ok(Detection { grammar, reason, gaps }), _) => match gaps.len() {
+            0 => (grammar, reason.to_string()),
+            1 => (grammar, format!("{reason}; 1 kind of op or entry stays opaque")),
+            count => (grammar, format!("{reason}; {count} kinds of op or entry stay opaque")),
+        },
+        (Err(_), Some(named)) => (options.dialects.grammar(named)?, Reason::Producer.to_string()),
+        (Err(fault), None) => (
+            options.dialects.grammar(DEFAULT_PROFILE)?,
+            format!("the default, since none is certain: {}", fault.cause()),
+        ),
+    })
 }
 
 fn decode_properties(tables: &Tables<'_>, decoder: &mut Decoder<'_>) -> (Properties, Option<Fault>) {
