@@ -31,7 +31,6 @@ mod profiles;
 mod ptr;
 mod quant;
 mod quoted_llvm;
-mod quoted_llvm;
 mod releases;
 mod scf;
 mod shape;
