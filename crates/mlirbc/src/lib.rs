@@ -1,6 +1,7 @@
 //! Load, save, build, walk, verify and compare MLIR, without LLVM.
 
 mod catalog;
+mod coverage;
 mod diagnostic;
 mod dialects;
 pub mod diff;
@@ -19,6 +20,7 @@ mod verify;
 
 pub use bytes::Bytes;
 pub use catalog::Catalog;
+pub use coverage::{Coverage, Support};
 pub use diagnostic::{Diagnostic, Note, Place};
 pub use dialects::{DEFAULT_PROFILE, Dialects};
 pub use document::Document;

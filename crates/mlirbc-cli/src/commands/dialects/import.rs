@@ -1,4 +1,4 @@
-//! `mlirbc dialects`
+//! `mlirbc dialects import`
 
 use std::ffi::OsString;
 use std::fs;
@@ -23,18 +23,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
-#[derive(clap::Subcommand)]
-enum Action {
-    /// Make dialect tables from ODS, and report what they cannot express
-    Import(ImportArgs),
-}
-
-#[derive(clap::Args)]
-struct ImportArgs {
     /// `.td` files, or the JSON that `llvm-tblgen --dump-json` makes of them
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
@@ -54,14 +42,6 @@ struct ImportArgs {
 
 impl Args {
     pub fn run(self) -> Result {
-        match self.action {
-            Action::Import(args) => args.run(),
-        }
-    }
-}
-
-impl ImportArgs {
-    fn run(self) -> Result {
         let dumps: Vec<Dump> = self.inputs.par_iter().map(|path| self.dump(path)).collect::<Result<_>>()?;
         let tables = self.select(import(&dumps))?;
         for note in tables.iter().flat_map(|table| &table.notes) {
