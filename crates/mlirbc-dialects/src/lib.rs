@@ -43,6 +43,7 @@ mod transform;
 mod vector;
 mod wasmssa;
 mod xegpu;
+mod xevm;
 
 pub use checks::CHECKS;
 use mlirbc_text::HookSet;
@@ -91,4 +92,5 @@ pub static HOOKS: &[HookSet] = &[
     vector::HOOKS,
     wasmssa::HOOKS,
     xegpu::HOOKS,
+    xevm::HOOKS,
 ];
