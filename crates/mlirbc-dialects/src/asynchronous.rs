@@ -5,6 +5,7 @@ use mlirbc_tables::{OPERAND_SEGMENTS, OpView};
 use mlirbc_text::{Hook, HookSet, OpState, Operands, Parser, Printed, Printer, RegionStyle, Result, Types};
 
 use crate::common::parameters::{types_at, wrapped_type};
+use crate::common::regions;
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "async",
@@ -44,9 +45,7 @@ fn parse_execute(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     op.result_types.push(token);
     op.result_types.extend(p.optional_arrow_types()?);
     p.attr_dict_with_keyword(op)?;
-    let body = p.region(&arguments)?;
-    op.regions.push(body);
-    p.ensure_terminator(op, body)
+    regions::parse_body(p, op, &arguments)
 }
 
 fn print_execute(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {

@@ -6,6 +6,7 @@ use mlirbc_text::{Arguments, Hook, HookSet, OpState, Operands, Parser, Printed, 
 use smallvec::smallvec;
 
 use crate::common::parameters::{types_at, wrap_type, wrapped_type};
+use crate::common::regions;
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "emitc",
@@ -72,9 +73,7 @@ fn parse_for(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
         counter.ty = p.colon_type()?;
     }
     p.resolve_as(op, &bounds, counter.ty)?;
-    let body = p.region(&[counter])?;
-    op.regions.push(body);
-    p.ensure_terminator(op, body)?;
+    regions::parse_body(p, op, &[counter])?;
     p.attr_dict(op)
 }
 
@@ -89,8 +88,7 @@ fn print_for(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     if ty != Type::INDEX {
         p.between(" ", "", |p| p.colon_type(ty));
     }
-    p.text(" ");
-    p.region(body, RegionStyle { arguments: false, terminator: false });
+    regions::print_body(p, op, body);
     p.attr_dict(op, &[]);
     Some(())
 }

@@ -41,10 +41,13 @@ impl Dialects {
         let grammar = self.grammar(profile)?;
         let profile = &grammar.profile;
         let blank = |name: &str| Coverage { name: name.into(), ..Coverage::default() };
-        let mut dialects: BTreeMap<_, _> = profile.names(Kind::Dialect).into_iter().map(|name| (name, blank(name))).collect();
+        let mut dialects: BTreeMap<_, _> =
+            profile.names(Kind::Dialect).into_iter().map(|name| (name, blank(name))).collect();
         for (kind, sigil) in [(Kind::Op, ""), (Kind::Attribute, "#"), (Kind::Type, "!")] {
             for name in profile.names(kind) {
-                let Some(dialect) = name.split('.').next().and_then(|dialect| dialects.get_mut(dialect)) else { continue };
+                let Some(dialect) = name.split('.').next().and_then(|dialect| dialects.get_mut(dialect)) else {
+                    continue;
+                };
                 if kind == Kind::Op {
                     dialect.ops += 1;
                     if let Some(op) = profile.op(name.as_bytes()).filter(|op| op.syntax != Syntax::None) {

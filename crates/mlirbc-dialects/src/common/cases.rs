@@ -1,9 +1,10 @@
 //! Attributes that wrap an enum, spelled as nothing but their case.
 
-use mlirbc_ir::{Attr, AttrKind, Type};
+use std::sync::Arc;
+
+use mlirbc_ir::{Attr, AttrKind, Context, Type};
 use mlirbc_tables::{AttrClass, EnumDef, OpView, ParameterKind, Profile};
 use mlirbc_text::{Arguments, OpState, Parser, Printed, Printer, Result};
-use std::sync::Arc;
 
 /// The enum that the attribute with this full name wraps.
 fn wrapped_enum(profile: &Profile, attribute: &[u8]) -> Option<Arc<EnumDef>> {
@@ -20,7 +21,7 @@ pub(crate) fn wrap(p: &mut Parser<'_>, attribute: &str, value: u64) -> Attr {
 }
 
 /// The value that an attribute holds.
-pub(crate) fn unwrap(ctx: &mlirbc_ir::Context, attr: Attr) -> Option<u64> {
+pub(crate) fn unwrap(ctx: &Context, attr: Attr) -> Option<u64> {
     let AttrKind::Dialect { parameters, .. } = ctx[attr] else { return None };
     ctx.as_unsigned((*ctx[parameters].first()?)?)
 }

@@ -3,11 +3,12 @@
 mod clauses;
 mod regions;
 
-use mlirbc_ir::Type;
+use mlirbc_ir::{Attr, Type};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Hook, HookSet, OpState, Parser, Printed, Printer, RegionStyle, Result};
 
 use crate::common::cases;
+use crate::common::regions::{parse_induction_variables, print_induction_variables};
 
 const CASE: Hook = Hook::Directive(cases::parse_directive, cases::print_directive::<false>);
 const GRANULARITY: Hook = Hook::Directive(clauses::parse_granularity, clauses::print_granularity);
@@ -48,12 +49,12 @@ const TILES: &str = "tile_sizes";
 /// `( %name,+ ) : type = ( operands ) to ( operands ) inclusive? step ( operands )
 /// (collapse ( integer ))? (tiles ( integer,+ ))? region attr-dict`
 fn parse_loop_nest(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    let mut counters = p.list_of("(", ")", |p| p.untyped_argument(Type::NONE))?;
+    let mut counters = parse_induction_variables(p)?;
     let ty = p.colon_type()?;
     counters.iter_mut().for_each(|counter| counter.ty = ty);
     for keyword in ["=", "to", "step"] {
         if keyword == "step" && p.eat("inclusive") {
-            p.set(op, INCLUSIVE, mlirbc_ir::Attr::UNIT);
+            p.set(op, INCLUSIVE, Attr::UNIT);
         }
         p.expect(keyword)?;
         let bounds = p.operands_in("(", ")")?;
@@ -77,7 +78,7 @@ fn parse_loop_nest(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 fn print_loop_nest(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let body = *op.regions().first()?;
     let counters = op.body.entry_arguments(body);
-    p.between(" (", ")", |p| p.comma_separated(counters.iter(), Printer::value));
+    print_induction_variables(p, counters);
     p.colon_type(op.body.value_type(counters.get(0)?));
     let step = if op.get(INCLUSIVE).is_some() { " inclusive step (" } else { " step (" };
     for (group, open) in [" = (", " to (", step].into_iter().enumerate() {

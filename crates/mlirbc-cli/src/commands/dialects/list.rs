@@ -41,7 +41,9 @@ impl Args {
         output::print(|out| {
             write_summary(out, &dialects)?;
             let detailed = dialects.iter().filter(|_| !self.names.is_empty());
-            for (name, reason) in detailed.flat_map(|dialect| dialect.syntax.missing.iter().chain(&dialect.entities.missing)) {
+            for (name, reason) in
+                detailed.flat_map(|dialect| dialect.syntax.missing.iter().chain(&dialect.entities.missing))
+            {
                 writeln!(out, "{}: {}", Escaped(name.as_bytes()), Escaped(reason.as_bytes()))?;
             }
             Ok(())
