@@ -4,6 +4,8 @@ use mlirbc_ir::Type;
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, Hook, HookSet, Namer, OpState, Parser, Printed, Printer, Result};
 
+use crate::common::constants::Word;
+
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "shape",
     hooks: &[
@@ -43,7 +45,7 @@ fn print_results<const ALWAYS_LIST: bool>(p: &mut Printer<'_>, op: OpView<'_>, a
 }
 
 fn name_size(op: OpView<'_>, namer: &mut Namer) {
-    if let (Some(result), Some(size)) = (op.results().get(0), op.integer("value")) {
-        namer.name(result, format!("c{size}"));
+    if let Some(size) = op.integer("value") {
+        Word::default().text("c").integer(size).name_result(op, namer);
     }
 }

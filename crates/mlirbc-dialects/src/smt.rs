@@ -5,6 +5,7 @@ use mlirbc_ir::{Attr, AttrKind, Context, Signedness, Str, Type, TypeKind};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, Hook, HookSet, Namer, Number, OpState, Parser, Printed, Printer, Result};
 
+use crate::common::constants::{Word, name_boolean};
 use crate::common::parameters::types_at;
 
 pub(crate) const HOOKS: HookSet = HookSet {
@@ -18,6 +19,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("DomainType", Hook::Transform(types_at::<0>)),
         ("DomainTypes", Hook::Transform(types_at::<0>)),
         ("RangeType", Hook::Transform(types_at::<1>)),
+        ("constant", Hook::Names(name_boolean)),
         ("names", Hook::Names(name_result)),
     ],
 };
@@ -135,40 +137,19 @@ fn twos_complement(negative: bool, digits: &[u8], radix: u32) -> Option<(u32, Ve
     Some((width + top as u32, roomy.wide_bits(negative, digits, radix)?))
 }
 
-/// The decimal digits of an integer of any type, read as a signed one.
-fn signed_digits(ctx: &Context, attr: Attr) -> Option<Vec<u8>> {
-    let width = ctx[ctx[attr].ty()?].bit_width()?;
-    let format = IntegerFormat::of(TypeKind::Integer { width, signedness: Signedness::Signed })?;
-    let mut digits = Vec::new();
-    match ctx[attr] {
-        AttrKind::Integer { bits, .. } => format.write_narrow(bits, &mut digits),
-        AttrKind::WideInteger { words, .. } => {
-            let mut bytes: Vec<u8> = ctx[words].iter().flat_map(|word| word.to_le_bytes()).collect();
-            bytes.resize(width.div_ceil(8) as usize, 0);
-            format.write_wide(&bytes, &mut digits);
-        }
-        _ => return None,
-    }
-    Some(digits)
-}
-
 fn print_integer(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
-    p.text(signed_digits(op.ctx, arguments.property(op, 0)?)?);
+    p.text(Word::default().signed(op, arguments.property(op, 0)?)?);
     Some(())
 }
 
 /// A constant is named for its value, and a declaration for its prefix.
 fn name_result(op: OpView<'_>, namer: &mut Namer) {
-    let name = || match op.get("value") {
-        None => op.string("namePrefix").map(Vec::from),
-        Some(Attr::TRUE) => Some("true".into()),
-        Some(Attr::FALSE) => Some("false".into()),
-        Some(value) => match signed_bits(op.ctx, value) {
-            Some((bits, width)) => Some(format!("c{bits}_bv{width}").into()),
-            None => Some([b"c", &signed_digits(op.ctx, value)?[..]].concat()),
-        },
+    let name = match op.get("value").map(|value| (value, signed_bits(op.ctx, value))) {
+        None => op.string("namePrefix").map(|prefix| Word::default().text(prefix)),
+        Some((_, Some((bits, width)))) => Some(Word::default().text(format!("c{bits}_bv{width}"))),
+        Some((value, None)) => Word::default().text("c").signed(op, value),
     };
-    if let (Some(result), Some(name)) = (op.results().get(0), name()) {
-        namer.name(result, name);
+    if let Some(name) = name {
+        name.name_result(op, namer);
     }
 }

@@ -54,6 +54,12 @@ impl Word {
     }
 }
 
+impl AsRef<[u8]> for Word {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
 /// `%true` or `%false`, after the op's `value`
 pub(crate) fn name_boolean(op: OpView<'_>, namer: &mut Namer) {
     Word::default().text(if op.integer("value") == Some(0) { "false" } else { "true" }).name_result(op, namer);

@@ -4,13 +4,12 @@ mod memory;
 mod structure;
 mod types;
 
-use std::fmt::Write;
-
 use mlirbc_ir::{Attr, AttrKind, Context, Signedness, Type, TypeKind};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, Hook, HookSet, Namer, OpState, Parser, Printed, Printer, Result};
 
 use crate::common::cases;
+use crate::common::constants::{Word, name_boolean};
 use crate::common::parameters::types_at;
 
 pub(crate) const HOOKS: HookSet = HookSet {
@@ -124,20 +123,18 @@ fn infer_component(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 
 /// `%true`, `%cst5_i32`, `%cst_f32`, `%cst_vec_2xi32` or `%cst`
 fn name_constant(op: OpView<'_>, namer: &mut Namer) {
-    let (Some(result), Some(value)) = (op.results().get(0), op.get("value")) else { return };
-    let ty = op.body.value_type(result);
-    let mut name = String::from("cst");
-    match op.ctx.as_integer(value) {
-        Some(number) if ty == Type::I1 => return namer.name(result, if number == 0 { "false" } else { "true" }),
-        Some(number) => name.push_str(&number.to_string()),
-        None => {}
+    let (&[ty], number) = (op.result_types(), op.integer("value")) else { return };
+    if ty == Type::I1 && number.is_some() {
+        return name_boolean(op, namer);
     }
-    let scalar = op.ctx.element_or_self(ty);
-    match op.ctx.shape(ty) {
-        Some([size, ..]) => drop(write!(name, "_vec_{size}{}", scalar_name(op.ctx, "x", scalar))),
-        _ => name.push_str(&scalar_name(op.ctx, "_", ty)),
-    }
-    namer.name(result, name);
+    let name = number.into_iter().fold(Word::default().text("cst"), Word::integer);
+    let name = match op.ctx.shape(ty) {
+        Some(&[size, ..]) => {
+            name.text("_vec_").integer(size).text(scalar_name(op.ctx, "x", op.ctx.element_or_self(ty)))
+        }
+        _ => name.text(scalar_name(op.ctx, "_", ty)),
+    };
+    name.name_result(op, namer);
 }
 
 /// The spelling of an integer or float type after a prefix. Nothing for other types.
@@ -152,9 +149,7 @@ fn scalar_name(ctx: &Context, prefix: &str, ty: Type) -> String {
 }
 
 fn name_address(op: OpView<'_>, namer: &mut Namer) {
-    if let Some(AttrKind::SymbolRef { root, .. }) = op.get("variable").map(|variable| op.ctx[variable])
-        && let Some(result) = op.results().get(0)
-    {
-        namer.name(result, [&op.ctx[root], b"_addr"].concat());
+    if let Some(AttrKind::SymbolRef { root, .. }) = op.get("variable").map(|variable| op.ctx[variable]) {
+        Word::default().text(&op.ctx[root]).text("_addr").name_result(op, namer);
     }
 }

@@ -107,6 +107,7 @@ pub(super) fn parse_wrapper(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> 
         terminator.operands.push(result);
         Ok(())
     })?;
+    op.location = Some(location);
     op.regions.push(region);
     op.result_types.push(p.body.value_type(result));
     p.attr_dict(op)

@@ -32,7 +32,8 @@ pub struct OpState {
     pub(crate) bound: Option<Rc<BoundOp>>,
     /// The properties and the dictionary of an op that no table describes, as they were written.
     pub(super) unregistered: (Option<Attr>, Attr),
-    pub(super) location: Option<Attr>,
+    /// Where the op is, if not at its name. A `loc(...)` after the op overrides it.
+    pub location: Option<Attr>,
     pub(crate) groups: Groups,
 }
 
