@@ -29,6 +29,10 @@ fn parse_with_cases(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     let operands = p.operand_list()?;
     if p.at("{") {
         p.delimited("{", "}", |p| parse_entry(p, op))?;
+        op.attributes.sort_by(|a, b| p.ctx[a.name].cmp(&p.ctx[b.name]));
+    }
+    if let Some(pair) = op.attributes.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        return Err(op.error(format!("attribute '{}' is given twice", p.ctx[pair[0].name].escape_ascii())));
     }
     p.expect(":")?;
     let (inputs, results) = p.signature()?;
@@ -38,22 +42,13 @@ fn parse_with_cases(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 
 /// `(word | string) (= (case | attribute))?`
 fn parse_entry(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    const MOST_ENTRIES: usize = 1024;
-    let start = p.cursor;
     let text = p.expect_word_or_string("an attribute name")?;
-    let name = p.ctx.str(&text);
-    if op.attributes.iter().any(|earlier| earlier.name == name) {
-        return Err(start.error(format!("attribute '{}' is given twice", text.escape_ascii())));
-    }
-    if op.attributes.len() == MOST_ENTRIES {
-        return Err(start.error(format!("this dictionary may have at most {MOST_ENTRIES} entries; use generic form")));
-    }
     let value = match op.def().and_then(|def| enum_attribute(def, &text)) {
         _ if !p.eat("=") => Attr::UNIT,
         Some(attribute) if !p.peek_word().is_empty() => cases::parse(p, attribute)?,
         _ => p.attribute()?,
     };
-    op.attributes.push(NamedAttr { name, value });
+    op.attributes.push(NamedAttr { name: p.ctx.str(&text), value });
     Ok(())
 }
 

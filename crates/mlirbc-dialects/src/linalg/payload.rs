@@ -107,12 +107,9 @@ fn parse_with_body(p: &mut Parser<'_>, op: &mut OpState, wiring: Wiring, with_ou
     let block = add_body(p, op, if with_outputs { &arguments } else { &arguments[..inputs] })?;
     let (name, location) = (p.ctx.lossy(p.ctx.op_name_str(name)).into_owned(), p.op_location(op));
     let payload = p.build_op(block, &name, location, |p, payload| {
-        if payload.def().is_none() {
-            return Err(op.error(format!("unknown op '{name}' in the short form")));
-        }
         payload.operands.extend(wiring(p.body.arguments(block), inputs));
         payload.result_types.extend(arguments.last().map(|output| output.ty));
-        payload.attributes.extend(p.ctx.as_dictionary(attributes).unwrap_or_default());
+        p.set_attributes(payload, attributes);
         Ok(())
     })?;
     add_yield(p, block, location, p.body.results(payload).get(0))
@@ -128,13 +125,14 @@ fn find_payload<'a>(op: OpView<'a>, wiring: Wiring) -> Option<OpRef<'a>> {
         && *payload.operands() == *wired
         && *payload.result_types() == [scalar_type(op.ctx, op.operand_types().last()?)]
         && payload.regions().is_empty()
+        && last.attributes().is_empty()
         && last.operands().iter().copied().eq(payload.results().iter());
     is_implied.then_some(payload)
 }
 
 fn print_with_body(p: &mut Printer<'_>, op: OpView<'_>, wiring: Wiring) -> Printed {
-    if let Some((payload, def)) = find_payload(op, wiring).and_then(|payload| Some((payload, p.def_of(payload)?))) {
-        p.between(" { ", " }", |p| print_payload(p, OpView { op: payload, def: &def }));
+    if let Some(payload) = find_payload(op, wiring) {
+        p.between(" { ", " }", |p| print_payload(p, payload));
         return print_head(p, op);
     }
     print_head(p, op)?;
@@ -149,9 +147,12 @@ fn print_with_body(p: &mut Printer<'_>, op: OpView<'_>, wiring: Wiring) -> Print
 }
 
 /// Of all defaults, the short form leaves out only that of the fast-math flags.
-fn print_payload(p: &mut Printer<'_>, payload: OpView<'_>) {
+fn print_payload(p: &mut Printer<'_>, payload: OpRef<'_>) {
     p.text(payload.name());
-    let mut entries = p.attributes_except(payload, &[]);
+    let mut entries = match p.def_of(payload) {
+        Some(def) => p.attributes_except(OpView { op: payload, def: &def }, &[]),
+        None => payload.attributes().into(),
+    };
     if let Some(position) =
         entries.iter().position(|entry| case_number(p.ctx, entry.value, "arith.fastmath") == Some(0))
     {

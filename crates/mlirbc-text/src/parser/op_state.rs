@@ -142,6 +142,14 @@ impl Parser<'_> {
         op.properties.push(NamedAttr { name: self.ctx.str(name), value });
     }
 
+    /// Gives an op all the entries of a dictionary, whether or not a table describes the op.
+    pub fn set_attributes(&mut self, op: &mut OpState, dictionary: Attr) {
+        match op.bound {
+            Some(_) => op.attributes.extend_from_slice(self.ctx.as_dictionary(dictionary).unwrap_or_default()),
+            None => op.unregistered.1 = dictionary,
+        }
+    }
+
     /// The property or attribute that an op was given so far.
     pub fn get(&self, op: &OpState, name: &str) -> Option<Attr> {
         let mut latest_first = op.attributes.iter().chain(&op.properties).rev();
