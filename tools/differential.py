@@ -21,11 +21,18 @@ MARKER = b"// -----\n"
 COMMON = ["--allow-unregistered-dialect", "--split-input-file"]
 
 
+def aligned_parts(parts: list[bytes]) -> bytes:
+    """Bytecode files with blank parts between them, since the reference needs resources aligned in memory."""
+    marker = MARKER.rstrip()
+    padded = (part + marker + b" " * (16 + -(len(part) + 2 * len(marker)) % 16) for part in parts)
+    return marker.join(padded)
+
+
 def outputs(mlirbc: Path, folder: Path, version: int) -> Iterator[tuple[str, bytes, bytes]]:
     """For each comparison its name, the reference's output and mlirbc's."""
 
-    def theirs(flags: list[str]) -> bytes:
-        return run([tool_of(DEFAULT_PROFILE), *COMMON, *flags, "in.mlir"], folder)
+    def theirs(flags: list[str], file: str = "in.mlir") -> bytes:
+        return run([tool_of(DEFAULT_PROFILE), *COMMON, *flags, file], folder)
 
     def ours(flags: list[str], file: str = "in.mlir") -> bytes:
         return run([str(mlirbc), "opt", *COMMON, *flags, file], folder)
@@ -34,11 +41,12 @@ def outputs(mlirbc: Path, folder: Path, version: int) -> Iterator[tuple[str, byt
         yield style, theirs(STYLES[style]), ours(STYLES[style])
     flags = ["--emit-bytecode", f"--emit-bytecode-version={version}"]
     bytecode = theirs(flags)
-    (folder / "in.mlirbc").write_bytes(bytecode)
     producer = bytecode[len(MAGIC) + 1 :].partition(b"\0")[0].decode()
-    flags.append(f"--emit-bytecode-producer={producer}")
-    yield "write", bytecode, ours(flags)
-    yield "rewrite", bytecode, ours(flags, "in.mlirbc")
+    yield "write", bytecode, ours([*flags, f"--emit-bytecode-producer={producer}"])
+
+    (folder / "in.mlirbc").write_bytes(aligned_parts(bytecode.split(MARKER)))
+    expected, actual = (MARKER.join(tool(STYLES["generic"], "in.mlirbc").split(MARKER)[::2]) for tool in (theirs, ours))
+    yield "read", expected, actual
 
 
 def compare_batch(mlirbc: Path, saved: Path, seeds: range) -> list[str]:

@@ -55,7 +55,7 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     p.scoped(None, |p| p.top_level(top, &mut external_resources))?;
     p.check_placeholders()?;
     p.resolve_late_locations()?;
-    let root = p.root(top, options.implicit_module)?;
+    let root = p.root(top, options.implicit_module, range.start)?;
     let Parser { body, op_offsets, .. } = { p };
     Ok(Parsed { module: Module { ctx, body, root, external_resources }, op_offsets })
 }
@@ -76,7 +76,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn root(&mut self, top: Block, implicit_module: bool) -> Result<Op> {
+    fn root(&mut self, top: Block, implicit_module: bool, start: usize) -> Result<Op> {
         let module = self.ctx.op_name(MODULE);
         match *self.body.ops(top) {
             [only] if !implicit_module || self.body.name(only) == module => {
@@ -90,7 +90,11 @@ impl Parser<'_> {
             _ => {
                 let region = self.body.add_region();
                 self.body.push_block(region, top);
-                let location = self.ctx.new_file_location(self.file, 0, 0);
+                // A later part of a split file is located where it starts.
+                let before = &self.source[..start];
+                let line = memchr::memchr_iter(b'\n', before).count() + usize::from(start > 0);
+                let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + usize::from(start > 0);
+                let location = self.ctx.new_file_location(self.file, line as u32, column as u32);
                 Ok(self.body.add_op(NewOp { regions: &[region], ..NewOp::new(module, location) }))
             }
         }
