@@ -9,7 +9,7 @@ use crate::{Encodings, Fields, Sink, Source};
 #[inline]
 pub(crate) fn encode<S: Sink>(ctx: &Context, encodings: Encodings, location: AttrKind, sink: &mut S) {
     match location {
-        AttrKind::FileRange { file, line, column, end_line, end_column } if !encodings.no_file_ranges => {
+        AttrKind::FileRange { file, line, column, end_line, end_column, .. } if !encodings.no_file_ranges => {
             sink.varint(code::FILE_RANGE);
             sink.attr(ctx.string_attr(file));
             // MLIR also takes the form of one number for `line:0 to :end`, and so loses that end.
@@ -71,7 +71,8 @@ pub(crate) fn decode<S: Source>(code: u64, fields: &mut Fields<'_, S>) -> Result
 
 fn decode_range<S: Source>(file: Str, fields: &mut Fields<'_, S>) -> Result<AttrKind> {
     let start = fields.cursor;
-    let [line, column, end_line, end_column] = match *fields.items(Fields::varint32)? {
+    let numbers = fields.items(Fields::varint32)?;
+    let [line, column, end_line, end_column] = match *numbers {
         [] => [0; 4],
         [line] => [line, 0, line, 0],
         [line, column] => return Ok(AttrKind::FileLocation { file, line, column }),
@@ -79,7 +80,7 @@ fn decode_range<S: Source>(file: Str, fields: &mut Fields<'_, S>) -> Result<Attr
         [line, column, end_line, end_column] => [line, column, end_line, end_column],
         _ => return Err(start.error("a file range has more than four numbers")),
     };
-    Ok(AttrKind::FileRange { file, line, column, end_line, end_column })
+    Ok(AttrKind::FileRange { file, line, column, end_line, end_column, spelled: numbers.len() as u8 })
 }
 
 /// Whether an attribute may stand where a location must. A dialect can define locations of its own.

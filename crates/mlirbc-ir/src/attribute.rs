@@ -65,8 +65,10 @@ pub enum AttrKind {
     UnknownLocation,
     /// `loc("file":1:2)`
     FileLocation { file: Str, line: u32, column: u32 },
-    /// `loc("file":1:2 to 3:4)`, and every other spelling that is not one line and one column
-    FileRange { file: Str, line: u32, column: u32, end_line: u32, end_column: u32 },
+    /// `loc("file":1:2 to 3:4)`, and every other spelling that is not one line and one column.
+    ///
+    /// Equal ranges are two attributes if they were `spelled` with different counts of numbers.
+    FileRange { file: Str, line: u32, column: u32, end_line: u32, end_column: u32, spelled: u8 },
     /// `loc("name"(child))`
     NameLocation { name: Str, child: Attr },
     /// `loc(callsite(callee at caller))`

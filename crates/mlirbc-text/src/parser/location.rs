@@ -122,16 +122,17 @@ impl Parser<'_> {
     fn file_location(&mut self, file: Str) -> Result<Attr> {
         let line = self.expect_integer()?;
         if !self.eat(":") {
-            return Ok(self.ctx.attr(AttrKind::FileRange { file, line, column: 0, end_line: line, end_column: 0 }));
+            let whole_line = AttrKind::FileRange { file, line, column: 0, end_line: line, end_column: 0, spelled: 1 };
+            return Ok(self.ctx.attr(whole_line));
         }
         let column = self.expect_integer()?;
         if !self.eat("to") {
             return Ok(self.ctx.attr(AttrKind::FileLocation { file, line, column }));
         }
-        let end_line = if self.at(":") { line } else { self.expect_integer()? };
+        let (end_line, spelled) = if self.at(":") { (line, 3) } else { (self.expect_integer()?, 4) };
         self.expect(":")?;
         let end_column = self.expect_integer()?;
-        Ok(self.ctx.attr(AttrKind::FileRange { file, line, column, end_line, end_column }))
+        Ok(self.ctx.attr(AttrKind::FileRange { file, line, column, end_line, end_column, spelled }))
     }
 
     /// `(( location ))?`

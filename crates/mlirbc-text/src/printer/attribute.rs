@@ -140,7 +140,7 @@ impl Printer<'_> {
         match ctx[location] {
             AttrKind::UnknownLocation => self.text("unknown"),
             AttrKind::FileLocation { file, line, column } => self.data(|p| p.file_position(file, line, column)),
-            AttrKind::FileRange { file, line, column, end_line, end_column } => {
+            AttrKind::FileRange { file, line, column, end_line, end_column, .. } => {
                 self.file_position(file, line, column);
                 if (line, column) != (end_line, end_column) {
                     self.between(" to ", ":", |p| (line != end_line).then(|| p.integer(end_line)));

@@ -156,7 +156,7 @@ impl Fingerprints {
             AttrKind::DenseStrings { strings, .. } => self.hash_all(ctx[strings].iter().map(|&string| &ctx[string])),
             AttrKind::DenseResource { resource, .. } => self.hash(&ctx[ctx[resource].key]),
             AttrKind::FileLocation { file, line, column } => self.hash((&ctx[file], line, column)),
-            AttrKind::FileRange { file, line, column, end_line, end_column } => {
+            AttrKind::FileRange { file, line, column, end_line, end_column, .. } => {
                 self.hash((&ctx[file], line, column, end_line, end_column))
             }
             AttrKind::FusedLocation { metadata, .. } => metadata.is_some().into(),
