@@ -164,7 +164,8 @@ fn take<S: NativeSource>(
             };
             let mut items = SmallVec::<[Attr; 8]>::new();
             for wire in std::iter::repeat_n(wires, fields.cursor.count()?).flatten() {
-                items.extend(take(wire, item_kind, earlier, fields)?);
+                let item = take(wire, item_kind, earlier, fields)?;
+                items.push(item.ok_or_else(|| start.error("a list has an item without a value"))?);
             }
             return Ok(Some(fields.ctx().array(&items)));
         }

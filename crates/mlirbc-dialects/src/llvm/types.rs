@@ -33,11 +33,12 @@ fn parse_inner(p: &mut Parser<'_>) -> Result<Attr> {
     Ok(p.ctx.type_attr(ty))
 }
 
-/// A type keeps its prefix if it holds anything that LLVM IR lacks.
+/// A type keeps its prefix if it is a float, or holds anything that LLVM IR lacks.
 fn print_inner(p: &mut Printer<'_>, ty: Attr) -> Printed {
     let (ctx, ty) = (p.ctx, p.ctx.as_type(ty)?);
     if let TypeKind::Dialect { name, parameters } = ctx[ty]
         && let Some(mnemonic) = ctx[name].strip_prefix(PREFIX.as_bytes())
+        && mnemonic != b"ppc_fp128"
         && is_native(p, ty)
     {
         p.text(mnemonic);

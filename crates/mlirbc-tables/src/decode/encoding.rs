@@ -31,7 +31,6 @@ fn wire(def: &EntityDef, spelling: &str) -> Option<Wire> {
         Some(("number", ty)) => def.parameter(ty).map(Wire::Number),
         Some(("elements", ty)) => def.parameter(ty).map(Wire::Elements),
         _ if spelling == "unsigned?" => Some(Wire::OptionalUnsigned),
-        _ if spelling == "attr?" => Some(Wire::OptionalAttribute),
         _ => scalar(spelling),
     }
 }
@@ -44,6 +43,7 @@ fn scalar(spelling: &str) -> Option<Wire> {
         "f64" => Wire::Double,
         "string" => Wire::String,
         "attr" => Wire::Attribute,
+        "attr?" => Wire::OptionalAttribute,
         "type" => Wire::Type,
         _ => return None,
     })

@@ -94,8 +94,11 @@ impl Parser<'_> {
             }
             ParameterKind::List(item) => {
                 let mut items = SmallVec::<[Attr; 8]>::new();
-                if !matches!(self.peek(), b']' | b'>' | b')' | b'}' | 0) {
-                    self.comma_list(|p| p.parameter(item, qualified).map(|item| items.extend(item)))?;
+                let mut more = !matches!(self.peek(), b']' | b'>' | b')' | b'}' | 0);
+                while more {
+                    items.extend(self.parameter(item, qualified)?);
+                    let ends_field = matches!(**item, ParameterKind::Attribute(_)) && self.at_next_field();
+                    more = !ends_field && self.eat(",");
                 }
                 self.ctx.array(&items)
             }
@@ -105,6 +108,12 @@ impl Parser<'_> {
                 return Ok(values[0]);
             }
         }))
+    }
+
+    /// Whether `, name =` is next, which ends a list that is a field of a struct.
+    fn at_next_field(&self) -> bool {
+        let mut ahead = self.cursor;
+        ahead.eat(",") && ahead.eat_word().is_some() && ahead.at("=")
     }
 
     /// Whether a parameter of some kind may be next.
