@@ -95,10 +95,11 @@ impl Cases {
         }
     }
 
-    /// `integer : target`, added to the cases
+    /// `(integer | true | false) : target`, added to the cases
     pub(crate) fn parse_next(&mut self, p: &mut Parser<'_>) -> Result<()> {
         let start = p.cursor;
-        let value: i128 = p.expect_integer()?;
+        let boolean = ["false", "true"].into_iter().position(|word| p.eat(word));
+        let value = boolean.map_or_else(|| p.expect_integer(), |value| Ok(value as i128))?;
         let end = if self.width > 64 { 1 << 63 } else { 1 << self.width };
         if !(-(1 << (self.width.min(64) - 1))..end).contains(&value) {
             return Err(start.error(format!("this case is out of range for a switch on {}", p.describe(self.flag))));

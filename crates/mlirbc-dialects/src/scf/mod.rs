@@ -3,12 +3,12 @@
 mod parallel;
 mod sequential;
 
-use mlirbc_ir::{Attr, Region, Type};
+use mlirbc_ir::{Region, Type};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, Hook, HookSet, OpState, Parser, Printed, Printer, RegionStyle, Result};
 use smallvec::SmallVec;
 
-use crate::common::regions;
+use crate::common::{flag, regions};
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "scf",
@@ -26,18 +26,14 @@ pub(crate) const HOOKS: HookSet = HookSet {
 /// `(-> result-types)? no_inline? region attr-dict`
 fn parse_execute_region(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     op.result_types.extend(p.optional_arrow_types()?);
-    if p.eat("no_inline") {
-        p.set(op, "no_inline", Attr::UNIT);
-    }
+    flag::parse(p, op, "no_inline", "no_inline");
     regions::parse_body(p, op, &[])?;
     p.attr_dict(op)
 }
 
 fn print_execute_region(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     p.optional_arrow_types(op.result_types());
-    if op.get("no_inline").is_some() {
-        p.text(" no_inline");
-    }
+    flag::print(p, op, "no_inline", "no_inline");
     regions::print_branch(p, op, *op.regions().first()?);
     p.attr_dict(op, &["no_inline"]);
     Some(())

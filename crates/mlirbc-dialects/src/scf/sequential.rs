@@ -1,17 +1,16 @@
 //! `scf.for` and `scf.while`.
 
-use mlirbc_ir::{Attr, Type};
+use mlirbc_ir::Type;
 use mlirbc_tables::OpView;
 use mlirbc_text::{OpState, Parser, Printed, Printer, RegionStyle, Result};
 
 use crate::common::assignments::{self, Assignments};
+use crate::common::flag;
 use crate::common::regions::{self, LoopBody};
 
 /// `unsigned? %name = operand to operand step operand (iter_args carried)? (: type)? body attr-dict`
 pub(super) fn parse_for(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    if p.eat("unsigned") {
-        p.set(op, "unsignedCmp", Attr::UNIT);
-    }
+    flag::parse(p, op, "unsigned", "unsignedCmp");
     let mut variable = p.argument_name(Type::INDEX)?;
     let mut operand_after = |token| p.expect(token).and_then(|()| p.operand());
     let range = [operand_after("=")?, operand_after("to")?, operand_after("step")?];
@@ -30,7 +29,8 @@ pub(super) fn print_for(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let (range, initial) = op.operands().split_at_checked(3)?;
     let ty = op.body.value_type(range[0]);
     let body = LoopBody::of(op, 1, ty, initial).filter(|_| op.types_of(range).all(|other| other == ty))?;
-    p.text(if op.get("unsignedCmp").is_some() { " unsigned " } else { " " });
+    flag::print(p, op, "unsigned", "unsignedCmp");
+    p.text(" ");
     p.value(body.induction_variables.get(0)?);
     for (token, &value) in [" = ", " to ", " step "].into_iter().zip(range) {
         p.text(token);
