@@ -18,9 +18,10 @@ pub(crate) fn parse_leading(p: &mut Parser<'_>, op: &mut OpState, attribute: &st
     let start = p.cursor;
     let leading = p.attribute()?;
     op.attributes.extend(p.ctx.as_dictionary(leading).ok_or_else(|| start.expected("a dictionary"))?);
-    let iterators = p.ctx.lookup(leading, ITERATOR_TYPES).and_then(|names| from_strings(p, names, attribute));
-    let problem = "'iterator_types' must be an array of \"parallel\" and \"reduction\"";
-    p.set(op, ITERATOR_TYPES, iterators.ok_or_else(|| start.error(problem))?);
+    let problem = || start.error("'iterator_types' must be an array of \"parallel\" and \"reduction\"");
+    let entry = op.attributes.iter_mut().find(|entry| p.ctx[entry.name] == *ITERATOR_TYPES.as_bytes());
+    let entry = entry.ok_or_else(problem)?;
+    entry.value = from_strings(p, entry.value, attribute).ok_or_else(problem)?;
     Ok(())
 }
 

@@ -27,6 +27,7 @@ impl Parser<'_> {
         op.groups.clear();
         let mut format = OpFormat { p: self, op, bound, hooks };
         format.elements(elements)?;
+        format.op.prefer_dictionary();
         format.finish()
     }
 

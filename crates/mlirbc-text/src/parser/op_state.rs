@@ -48,6 +48,14 @@ impl OpState {
         self.bound.as_ref().map(|bound| bound.def.clone())
     }
 
+    /// Forgets what the syntax has set and a dictionary gives too: in custom syntax the dictionary wins.
+    #[inline]
+    pub(crate) fn prefer_dictionary(&mut self) {
+        if !self.attributes.is_empty() {
+            self.properties.retain(|set| self.attributes.iter().all(|given| given.name != set.name));
+        }
+    }
+
     /// An error at the op's name.
     #[cold]
     pub fn error(&self, message: impl Into<String>) -> ParseError {
@@ -188,6 +196,9 @@ impl Parser<'_> {
             return Err(start.error(format!("attribute '{}' is given twice", self.ctx[entry.name].escape_ascii())));
         }
         op.attributes.extend_from_slice(entries);
+        if self.in_custom_op {
+            op.prefer_dictionary();
+        }
         Ok(())
     }
 
