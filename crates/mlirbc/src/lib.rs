@@ -1,5 +1,34 @@
 //! Load, save, build, walk, verify and compare MLIR, without LLVM.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load text or bytecode, then walk, print or save it | [`Document`] |
+//! | Do what `mlirbc convert` does | [`convert`] |
+//! | Build a module | [`build::Builder`] |
+//! | Explain how two files differ | [`diff::compare`] |
+//! | Guard a serialization in a `#[test]` | [`golden::assert_matches`] |
+//! | Walk a file without decoding it | [`container::Container`] |
+//!
+//! ```
+//! use mlirbc::{Document, LoadOptions, SaveOptions};
+//!
+//! let text = "func.func @twice(%x: i32) -> i32 {
+//!   %sum = arith.addi %x, %x : i32
+//!   return %sum : i32
+//! }";
+//! let document = Document::load(text, &LoadOptions::default())?;
+//! let names: Vec<_> = document.module.walk().map(|op| op.display_name()).collect();
+//! assert_eq!(names, ["builtin.module", "func.func", "arith.addi", "func.return"]);
+//!
+//! let bytecode = document.save(&SaveOptions::default())?.to_vec()?;
+//! assert!(mlirbc::is_bytecode(&bytecode));
+//! # Ok::<(), mlirbc::Error>(())
+//! ```
+//!
+//! Nothing here opens a file. Input is [`Bytes`], which can own a `Vec` or a memory map, and output goes to any
+//! [`Write`](std::io::Write).
 
+pub mod build;
 mod catalog;
 mod coverage;
 mod diagnostic;
