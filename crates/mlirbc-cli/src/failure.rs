@@ -67,10 +67,13 @@ impl From<Error> for Failure {
     }
 }
 
-/// Reports each failure, and fails if there was one.
+/// Reports each failure but the last, which it returns.
 pub fn report_all(results: impl IntoIterator<Item = Result>) -> Result {
-    let failures = results.into_iter().filter_map(Result::err).inspect(Failure::report).count();
-    if failures == 0 { Ok(()) } else { Err(Failure::Reported) }
+    let last = results.into_iter().filter_map(Result::err).reduce(|earlier, later| {
+        earlier.report();
+        later
+    });
+    last.map_or(Ok(()), Err)
 }
 
 struct Rendered<'a> {

@@ -102,10 +102,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub(crate) fn is_undecoded(&self, entity: Entity) -> bool {
-        match entity {
-            Entity::Attr(attr) => matches!(self.ctx[attr], AttrKind::Undecoded { .. }),
-            Entity::Type(ty) => matches!(self.ctx[ty], TypeKind::Undecoded { .. }),
-        }
+        is_undecoded(&self.ctx, entity)
     }
 
     pub(crate) fn describer(&self) -> Describer<'_, 'a> {
@@ -136,6 +133,13 @@ fn choose_grammar(
             format!("the default, since none is certain: {}", fault.cause()),
         ),
     })
+}
+
+pub(crate) fn is_undecoded(ctx: &Context, entity: Entity) -> bool {
+    match entity {
+        Entity::Attr(attr) => matches!(ctx[attr], AttrKind::Undecoded { .. }),
+        Entity::Type(ty) => matches!(ctx[ty], TypeKind::Undecoded { .. }),
+    }
 }
 
 fn decode_properties(tables: &Tables<'_>, decoder: &mut Decoder<'_>) -> (Properties, Option<Fault>) {

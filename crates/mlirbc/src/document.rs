@@ -35,6 +35,7 @@ pub struct Document {
 /// The text that a module was parsed from.
 #[derive(Clone)]
 pub(crate) struct SourceMap {
+    pub name: Vec<u8>,
     pub text: Bytes,
     pub op_offsets: IdMap<Op, usize>,
 }

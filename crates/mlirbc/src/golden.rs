@@ -20,7 +20,8 @@ use crate::{Document, LoadOptions, Result, SaveOptions, require_bytecode};
 /// How text is converted. What is not given here is taken from the golden file, so that it passes on any machine.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// How the text is read. Its source name is used only if neither `source_name` nor the golden file gives one.
+    /// How the text is read. Its source name is the path in findings. The last part of that goes into locations if
+    /// neither `source_name` nor the golden file gives a name.
     pub load: LoadOptions,
     /// The file name in locations.
     pub source_name: Option<Vec<u8>>,
@@ -73,6 +74,7 @@ pub(crate) struct Conversion {
 /// Converts text the way that `model` was converted.
 pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &Settings) -> Result<Conversion> {
     let (mut load, mut save) = (settings.load.clone(), settings.save.clone());
+    load.source_name = base_name(&load.source_name).to_vec();
     if let Some(model) = model {
         let container = require_bytecode(&model.bytes)?;
         save.producer.get_or_insert_with(|| container.producer.to_vec());
@@ -86,7 +88,8 @@ pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &S
     }
     load.source_name = settings.source_name.clone().unwrap_or(load.source_name);
     load.profile = load.profile.or_else(|| save.target.clone());
-    let text = Document::load(source.clone(), &load)?;
+    let mut text = Document::load(source.clone(), &load)?;
+    text.source.iter_mut().for_each(|source| source.name.clone_from(&settings.load.source_name));
     let bytes = text.save(&save)?.to_vec()?.into();
     Ok(Conversion { profile: save.target.unwrap_or_else(|| text.profile().to_owned()), text, bytes })
 }

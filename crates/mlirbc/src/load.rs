@@ -85,7 +85,8 @@ fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Docu
         foreign::explain_wrapper(text)
             .unwrap_or_else(|| Error::in_text(text, &suggest_profile(error, text, &grammar, &options.dialects)))
     })?;
-    let source = Some(SourceMap { text: text.clone(), op_offsets: parsed.op_offsets });
+    let source =
+        Some(SourceMap { name: options.source_name.clone(), text: text.clone(), op_offsets: parsed.op_offsets });
     Ok(Document { module: parsed.module, grammar, dialects: options.dialects.clone(), source, gaps: Vec::new() })
 }
 

@@ -21,8 +21,6 @@ use crate::failure::Result;
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// List the known dialects, or import one from ODS
-    Dialects(dialects::Args),
     /// Write bytecode
     Convert(convert::Args),
     /// Write text
@@ -41,6 +39,8 @@ pub enum Command {
     Strip(strip::Args),
     /// List resources, or extract their blobs
     Resources(resources::Args),
+    /// List the known dialects, or import one from ODS
+    Dialects(dialects::Args),
     /// Read and write IR with the flags of mlir-opt
     Opt(opt::Args),
     /// Print a completion script for a shell
@@ -50,7 +50,6 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result {
         match self {
-            Self::Dialects(args) => args.run(),
             Self::Convert(args) => args.run(),
             Self::Print(args) => args.run(),
             Self::Inspect(args) => args.run(),
@@ -60,6 +59,7 @@ impl Command {
             Self::Verify(args) => args.run(),
             Self::Strip(args) => args.run(),
             Self::Resources(args) => args.run(),
+            Self::Dialects(args) => args.run(),
             Self::Opt(args) => args.run(),
             Self::Completions(args) => args.run(),
         }

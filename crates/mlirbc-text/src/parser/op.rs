@@ -134,7 +134,9 @@ impl Parser<'_> {
     /// An op's name without quotes. One without a dot belongs to the enclosing op's default dialect.
     #[inline]
     pub fn custom_op_name(&mut self) -> Result<OpName> {
-        let word = self.expect_word("an op")?;
+        // Nothing is missing from the line before, so the error belongs here.
+        let start = self.offset();
+        let word = self.expect_word("an op").map_err(|error| ParseError::new(start, error.message()))?;
         if word.contains(&b'.') {
             return Ok(self.ctx.op_name(word));
         }

@@ -2,12 +2,18 @@
 
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, Interner};
+use imara_diff::{Algorithm, Diff, Interner, Token};
 
 use super::view::{Pair, zip};
 
 /// Positions in two sequences. One is absent where an item has no counterpart.
 pub type Row = Pair<Option<usize>>;
+
+/// The items of each sequence that lie between two matches.
+type Gap = Pair<Range<usize>>;
+
+/// The most gaps that are looked through for the end of a detour.
+const LONGEST_DETOUR: usize = 16;
 
 /// Lines up two sequences by keys of several `levels`: by those of level 0 first, then what lies between those
 /// matches by the keys of level 1, and so on. `key` gets the level and a row with one position.
@@ -32,7 +38,7 @@ fn only_new(position: usize) -> Row {
 }
 
 impl Aligner<'_> {
-    fn align(&mut self, Pair { old, new }: Pair<Range<usize>>, level: usize) {
+    fn align(&mut self, Pair { old, new }: Gap, level: usize) {
         if level == self.levels || old.is_empty() || new.is_empty() {
             return self.rows.extend(old.map(only_old).chain(new.map(only_new)));
         }
@@ -49,12 +55,13 @@ impl Aligner<'_> {
         let mut diff = Diff::default();
         diff.compute_with(Algorithm::Myers, &old_tokens, &new_tokens, interner.num_tokens());
 
+        let hunks = diff.hunks().map(|hunk| Pair { old: hunk.before, new: hunk.after });
+        let gaps: Vec<Gap> = hunks.map(|hunk| hunk.map(|range| range.start as usize..range.end as usize)).collect();
+
         let start = Pair { old: old.start, new: new.start };
         let mut done = start;
-        for hunk in diff.hunks() {
-            let gap = start.with(Pair { old: hunk.before, new: hunk.after }, |start, range| {
-                start + range.start as usize..start + range.end as usize
-            });
+        for gap in straighten(&gaps, Pair { old: &old_tokens, new: &new_tokens }) {
+            let gap = start.with(gap, |start, range| start + range.start..start + range.end);
             self.pair_off(done.with(gap.as_ref(), |done, gap| done..gap.start));
             done = gap.as_ref().map(|gap| gap.end);
             self.align(gap, level + 1);
@@ -65,6 +72,34 @@ impl Aligner<'_> {
     fn pair_off(&mut self, ranges: Pair<Range<usize>>) {
         self.rows.extend(zip(ranges).map(|positions| positions.map(Some)));
     }
+}
+
+/// Among equal items, a changed one can as well be told as an insertion here and a removal there, which pairs
+/// everything between with the wrong neighbour. This undoes such detours where going straight is no worse.
+fn straighten(mut gaps: &[Gap], tokens: Pair<&Vec<Token>>) -> Vec<Gap> {
+    let mut straight = Vec::new();
+    while let [first, ..] = gaps {
+        let mut lengths = Pair { old: 0, new: 0 };
+        let detour = gaps.iter().take(LONGEST_DETOUR).position(|gap| {
+            lengths = lengths.with(gap.as_ref(), |sum, range| sum + range.len());
+            !lengths.differs()
+        });
+        let mismatches = detour.filter(|&last| last > 0).and_then(|last| {
+            let positions = zip(first.as_ref().with(gaps[last].as_ref(), |first, last| first.start..last.end));
+            let mismatches = positions.filter(|&at| tokens.with(at, |tokens, at| tokens[at]).differs());
+            let mismatches: Vec<_> = mismatches.take(lengths.old + 1).collect();
+            (mismatches.len() <= lengths.old).then_some((last, mismatches))
+        });
+        let Some((last, mismatches)) = mismatches else {
+            straight.push(first.clone());
+            gaps = &gaps[1..];
+            continue;
+        };
+        let runs = mismatches.chunk_by(|before, after| before.old + 1 == after.old);
+        straight.extend(runs.map(|run| run[0].map(|start| start..start + run.len())));
+        gaps = &gaps[last + 1..];
+    }
+    straight
 }
 
 #[cfg(test)]
@@ -88,5 +123,11 @@ mod tests {
     fn gaps_are_matched_by_the_next_level() {
         assert_eq!(aligned("abcd", "axBd"), "aa -x bB c- dd");
         assert_eq!(aligned("", "a"), "-a");
+    }
+
+    #[test]
+    fn a_change_among_equals_stays_in_its_place() {
+        assert_eq!(aligned("aaaaxb", "AaaaxB"), "aA aa aa aa xx bB");
+        assert_eq!(aligned("baaaa", "BaaaA"), "bB aa aa aa aA");
     }
 }

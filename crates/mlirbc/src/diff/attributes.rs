@@ -47,13 +47,19 @@ impl<'a> AttributeComparer<'a> {
             }
             return;
         }
-        // Which of the two holds a name depends on the version and on whether the writer knew the op.
+        // Old versions have no properties, and profiles differ in what is one.
+        let may_move = findings.met(Cause::Version) || findings.met(Cause::Profile);
         let mut named = by_name(views, views.with(ops, |view, op| view.op(op).properties()));
         for (name, values) in by_name(views, views.with(ops, |view, op| view.op(op).attributes())) {
             let merged = named.entry(name).or_default();
             if merged.old.and(values.old).or(merged.new.and(values.new)).is_some() {
                 self.report(ops, &clip(name, 0), values, findings);
             } else {
+                if !may_move && merged.old.or(merged.new).is_some() {
+                    let fate = if merged.new.is_some() { "became a property" } else { "is no longer a property" };
+                    let word = || about(views, ops, &format!("attribute {}", clip(name, 0)), fate);
+                    findings.add_recurring(Cause::Ir, (name, fate), word);
+                }
                 *merged = merged.with(values, Option::or);
             }
         }
@@ -160,7 +166,7 @@ impl<'a> AttributeComparer<'a> {
                 && (*self.identities.old.entry(old).or_insert(new), *self.identities.new.entry(new).or_insert(old))
                     != (new, old)
             {
-                let word = || about(views, ops, "a distinct attribute", "is shared with others than before");
+                let word = || about(views, ops, "a distinct attribute", "is shared differently");
                 findings.add_with(Cause::Ir, word);
             }
             pending.extend(zip(views.with(entities, |view, entity| {

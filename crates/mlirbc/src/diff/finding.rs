@@ -77,7 +77,7 @@ pub struct Site {
     pub name: String,
     /// The symbol that it defines or lies in, such as `@kernels::@gemm`.
     pub symbol: Option<String>,
-    /// Its location, such as `model.mlir:3:8`.
+    /// Its place in the text or else its location, such as `model.mlir:3:8`.
     pub location: Option<String>,
     /// Its line in the new file, if that is text.
     pub line: Option<usize>,
@@ -102,13 +102,13 @@ impl Finding {
     }
 
     /// The op's location and how often the finding recurs, if there is something to say.
-    pub fn whereabouts(&self) -> Option<String> {
+    fn whereabouts(&self) -> Option<String> {
         let location = self.op.as_ref().and_then(|op| op.location.as_ref());
         let others = self.count - 1;
         let places = format!("{others} more place{}", if others == 1 { "" } else { "s" });
         match (location, others) {
             (None, 0) => None,
-            (None, _) => Some(format!("and in {places}")),
+            (None, _) => Some(format!("in {} places", self.count)),
             (Some(location), 0) => Some(format!("at {location}")),
             (Some(location), _) => Some(format!("at {location} and in {places}")),
         }

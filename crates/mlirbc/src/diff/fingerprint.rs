@@ -8,6 +8,8 @@ use mlirbc_ir::{
     Type, TypeKind, Value,
 };
 
+use crate::catalog::is_undecoded;
+
 /// Chosen at random for each comparison, so that no input can aim for a collision.
 pub type Seed = foldhash::quality::RandomState;
 
@@ -115,16 +117,13 @@ impl Fingerprints {
                 if pending.len() > waiting {
                     continue;
                 }
+                self.has_opaque_parts |= is_undecoded(ctx, entity);
                 let (own, slot) = match entity {
                     Entity::Attr(attr) => {
                         holds_distinct |= matches!(ctx[attr], AttrKind::Distinct { .. });
-                        self.has_opaque_parts |= matches!(ctx[attr], AttrKind::Undecoded { .. });
                         (self.own_attr_fields(ctx, ctx[attr], &mut expressions), &mut self.attrs[attr])
                     }
-                    Entity::Type(ty) => {
-                        self.has_opaque_parts |= matches!(ctx[ty], TypeKind::Undecoded { .. });
-                        (self.own_type_fields(ctx, ctx[ty]), &mut self.types[ty])
-                    }
+                    Entity::Type(ty) => (self.own_type_fields(ctx, ctx[ty]), &mut self.types[ty]),
                 };
                 children.write_u64(own);
                 *slot = Print { hash: children.finish(), is_known: true, holds_distinct };

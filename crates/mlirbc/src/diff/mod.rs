@@ -23,8 +23,10 @@ mod finding;
 mod fingerprint;
 mod locations;
 mod matching;
+mod opaque;
 mod ops;
 mod resources;
+mod tables;
 mod view;
 mod weights;
 
@@ -37,9 +39,10 @@ use self::finding::Findings;
 pub use self::finding::{Cause, Diff, Finding, Site};
 use self::fingerprint::{Fingerprints, Seed};
 use self::matching::Matching;
+use self::tables::File;
 use self::view::{Pair, View};
 use crate::golden::{self, Settings};
-use crate::{Document, Error, LoadOptions, Result};
+use crate::{Document, Error, LoadOptions, Result, SaveOptions};
 
 /// Below this many bytes, a second thread costs more than it saves.
 const SMALLEST_SHARED: usize = 64 << 10;
@@ -104,7 +107,8 @@ pub fn compare(
     let (old, new) = (old.into(), new.into());
     let open = |bytes: &Bytes, side: Side| Operand::load(bytes.clone(), load).map_err(|error| side.blame(error));
     let with_text = |model: Operand, text: &Bytes, side: Side| {
-        let settings = Settings { load: load.clone(), ..Settings::default() };
+        let save = SaveOptions { verify: false, ..SaveOptions::default() };
+        let settings = Settings { load: load.clone(), save, ..Settings::default() };
         let converted = golden::convert_like(text, Some(&model), &settings).map_err(|error| side.blame(error))?;
         golden::compare_converted(model, converted, side, options)
     };
@@ -144,17 +148,31 @@ pub(crate) fn compare_operands(old: Operand, new: Operand, options: &DiffOptions
         moved = old.document.retargeted(profiles.new).ok();
     }
 
+    let operands = Pair { old: &old, new: &new };
+    let Pair { old: old_file, new: new_file } =
+        operands.with(Pair { old: Side::Old, new: Side::New }, |operand, side| {
+            is_bytecode(&operand.bytes)
+                .then(|| File::read(&operand.bytes).map_err(|error| side.blame(error)))
+                .transpose()
+        });
+    let files = Pair { old: old_file?, new: new_file? }.both();
+    files.iter().for_each(|files| encoding::compare_headers(files.as_ref(), &mut findings));
+
     let seed = Seed::default();
-    let view = |document| View { document, prints: Fingerprints::of(&document.module, &seed) };
+    let view = |document, side| View { document, side, prints: Fingerprints::of(&document.module, &seed) };
+    let old_document = moved.as_ref().unwrap_or(&old.document);
     let (old_view, new_view) =
-        join(old.bytes.len(), || view(moved.as_ref().unwrap_or(&old.document)), || view(&new.document));
+        join(old.bytes.len(), || view(old_document, Side::Old), || view(&new.document, Side::New));
     let views = Pair { old: &old_view, new: &new_view };
     let matching = Matching::of(views);
     ops::compare(views, &matching, &mut findings);
     resources::compare(views, &mut findings);
     locations::compare(views, &matching, &mut findings);
     ops::compare_use_orders(views, &matching, &mut findings);
-    encoding::compare(Pair { old: &old, new: &new }, views, &mut findings)?;
+    match &files {
+        Some(files) => encoding::compare_bytes(operands, files.as_ref(), views, &mut findings),
+        None => encoding::compare_texts(operands.map(|operand| &operand.bytes[..]), &mut findings),
+    }
     Ok(findings.finish())
 }
 

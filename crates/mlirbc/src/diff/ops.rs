@@ -1,6 +1,6 @@
 //! Differences in ops, blocks and the values that connect them.
 
-use mlirbc_ir::{Block, Op, UseOrders, Value, Values};
+use mlirbc_ir::{Block, Definition, Op, UseOrders, Value, Values};
 
 use super::attributes::{AttributeComparer, contrast_entities};
 use super::matching::{Match, Matching};
@@ -8,7 +8,9 @@ use super::view::{Pair, View, Views, clip, zip};
 use super::{Cause, Finding, Findings, Site};
 
 pub fn compare(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_>) {
-    let mut comparer = OpComparer { views, matching, attributes: AttributeComparer::new(views), findings };
+    let has_lone_ops = matching.matches.iter().any(|entry| matches!(entry, Match::Ops(ops) if ops.both().is_none()));
+    let mut comparer =
+        OpComparer { views, matching, attributes: AttributeComparer::new(views), findings, has_lone_ops };
     for &entry in &matching.matches {
         match entry {
             Match::Ops(ops) => match ops.both() {
@@ -36,6 +38,8 @@ struct OpComparer<'a, 'f, 'o> {
     matching: &'a Matching,
     attributes: AttributeComparer<'a>,
     findings: &'f mut Findings<'o>,
+    /// Whether some op was added or removed.
+    has_lone_ops: bool,
 }
 
 impl OpComparer<'_, '_, '_> {
@@ -108,6 +112,7 @@ impl OpComparer<'_, '_, '_> {
             // A use of a value that was added or removed is part of that finding.
             if counterparts.old[values.old].is_some_and(|new| new != values.new)
                 && counterparts.new[values.new].is_some()
+                && !self.may_be_mistaken(values)
             {
                 self.findings.add_recurring(Cause::Ir, values, || {
                     about(views, ops, &format!("operand {position}"), "changed")
@@ -115,6 +120,17 @@ impl OpComparer<'_, '_, '_> {
                 });
             }
         }
+    }
+
+    /// Whether two values are equal constants, of which it cannot be said which one is the op that came or went.
+    fn may_be_mistaken(&self, values: Pair<Value>) -> bool {
+        let constants = self.views.with(values, |view, value| match view.body().definition(value) {
+            Definition::Result(op) if view.op(op).operands().is_empty() && view.op(op).regions().is_empty() => {
+                Some((view.prints.ops[op].head, view.op(op).results().position(value)))
+            }
+            _ => None,
+        });
+        self.has_lone_ops && constants.both().is_some_and(|constants| !constants.differs())
     }
 
     fn successors(&mut self, ops: Pair<Op>) {

@@ -3,8 +3,8 @@
 use mlirbc_ir::{Attr, AttrKind, Body, Context, Definition, Entity, Op, OpRef, Value};
 use mlirbc_text::EntryPrinter;
 
-use super::Site;
 use super::fingerprint::Fingerprints;
+use super::{Side, Site};
 use crate::{Document, Escaped, Place};
 
 /// The most bytes of a value that a finding shows.
@@ -63,6 +63,7 @@ pub type Views<'a> = Pair<&'a View<'a>>;
 
 pub struct View<'a> {
     pub document: &'a Document,
+    pub side: Side,
     pub prints: Fingerprints,
 }
 
@@ -109,7 +110,15 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Where an op is in the text, if there is one, and else its location.
     fn position(&self, op: Op) -> Option<String> {
+        if let Some(source) = &self.document.source {
+            let Place { line, column, .. } = Place::new(&source.text, source.op_offsets[op]);
+            return Some(match self.side {
+                Side::Old => format!("line {line} of the old text"),
+                Side::New => format!("{}:{line}:{column}", Escaped(&source.name)),
+            });
+        }
         Some(self.op(op).location()).filter(|&it| it != Attr::UNKNOWN_LOCATION).map(|it| self.describe_location(it))
     }
 

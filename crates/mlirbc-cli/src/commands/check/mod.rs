@@ -98,7 +98,7 @@ impl Args {
         }
         let source = Input::open(&case.source)?;
         let settings = Settings {
-            load: LoadOptions { source_name: bytes_of(case.source.file_name().unwrap_or_default()), ..load.clone() },
+            load: LoadOptions { source_name: bytes_of(&case.source), ..load.clone() },
             source_name: self.load.chosen_name(&case.source)?,
             save: self.save.options(),
             diff: self.compare.options(),
