@@ -424,6 +424,11 @@ impl Body {
         self.blocks[block.index()].arguments
     }
 
+    /// The arguments of all blocks of an op's regions.
+    pub fn block_arguments(&self, op: Op) -> impl Iterator<Item = Value> {
+        self.regions(op).iter().flat_map(|&region| self.blocks(region)).flat_map(|&block| self.arguments(block).iter())
+    }
+
     /// The ops of a block.
     #[inline]
     pub fn ops(&self, block: Block) -> &[Op] {

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use crate::{Attr, AttrKind, Context, Entity, List, ListItem, NamedAttr, Type, TypeKind};
+use crate::{Attr, AttrKind, Context, Entity, List, ListItem, Module, NamedAttr, Op, Type, TypeKind};
 
 /// Rewrites attributes and types from the inside out, each of them once.
 pub struct Rewriter<F> {
@@ -25,6 +25,21 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
     /// What a type becomes.
     pub fn ty(&mut self, ctx: &mut Context, ty: Type) -> Result<Type, E> {
         self.rewrite(ctx, ty.into()).map(|()| self.new_type(ty))
+    }
+
+    /// Rewrites all that an op holds, its blocks' arguments included, but not the ops in its regions.
+    pub fn op(&mut self, Module { ctx, body, .. }: &mut Module, op: Op) -> Result<(), E> {
+        body.set_location(op, self.attr(ctx, body.location(op))?);
+        body.set_attributes(op, self.attr(ctx, body.attributes(op))?);
+        body.set_properties(op, body.properties(op).map(|properties| self.attr(ctx, properties)).transpose()?);
+        let arguments: Vec<_> = body.block_arguments(op).collect();
+        for &argument in &arguments {
+            body.set_argument_location(argument, self.attr(ctx, body.value_location(argument))?);
+        }
+        for value in body.results(op).iter().chain(arguments) {
+            body.set_value_type(value, self.ty(ctx, body.value_type(value))?);
+        }
+        Ok(())
     }
 
     fn rewrite(&mut self, ctx: &mut Context, root: Entity) -> Result<(), E> {

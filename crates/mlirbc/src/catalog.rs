@@ -4,7 +4,7 @@ use bytes::Bytes;
 use hashbrown::HashMap;
 use mlirbc_bytecode::{Decoder, Detection, Reason, detect};
 use mlirbc_container::{Container, Cursor, EntryKind, Escaped, Event, Op, Tables};
-use mlirbc_ir::{Attr, AttrKind, Context, Entity, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Context, Entity, Type, TypeKind};
 use mlirbc_text::{EntryPrinter, Grammar};
 
 use crate::dialects::profile_named_by;
@@ -13,7 +13,7 @@ use crate::{DEFAULT_PROFILE, LoadOptions, Result};
 type Fault = mlirbc_container::Error;
 
 /// How much of a long text is shown.
-const LONGEST_TEXT: usize = 120;
+const LONGEST_TEXT: usize = 100;
 /// How much of an undecoded entry is shown.
 const LONGEST_HEX: usize = 24;
 
@@ -169,7 +169,15 @@ pub(crate) struct Describer<'f, 'a> {
 
 impl Describer<'_, '_> {
     pub fn entity(&mut self, entity: Entity) -> String {
-        clipped(self.printer.describe(entity).as_bytes())
+        let (ctx, text) = (&self.file.ctx, self.printer.describe(entity));
+        match (entity, text.split_once('<')) {
+            // The type of a long constant says more than its first elements.
+            (Entity::Attr(attr), Some((keyword, _))) if ctx[attr].is_elements() && text.len() > LONGEST_TEXT => {
+                let ty = self.printer.describe(ctx[attr].ty().unwrap_or(Type::NONE));
+                clipped(format!("{keyword}<...> : {ty}").as_bytes())
+            }
+            _ => clipped(text.as_bytes()),
+        }
     }
 
     pub fn entry(&mut self, kind: EntryKind, index: usize) -> String {

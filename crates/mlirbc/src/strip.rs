@@ -1,10 +1,13 @@
 //! Removing locations and the data of resources.
 
+use std::convert::Infallible;
+
 use aho_corasick::AhoCorasick;
 use bytes::Bytes;
 use mlirbc_container::{Container, Escaped, MAGIC, Rewrite, is_bytecode};
-use mlirbc_ir::stack::{TooDeep, descend};
-use mlirbc_ir::{Attr, AttrKind, Context, Entity, IdMap, Module, OpRef, ResourceValue, Str, Type, TypeKind};
+use mlirbc_ir::{
+    Attr, AttrKind, Context, Entity, IdMap, Module, Op, OpRef, ResourceValue, Rewriter, Str, Type, TypeKind,
+};
 
 use crate::{Bytecode, Document, Error, LoadOptions, Result, SaveOptions};
 
@@ -62,16 +65,9 @@ impl Document {
     /// Fails, naming the place, if a source path may be left in something that cannot be changed.
     pub fn strip_locations(&mut self) -> Result<()> {
         let mut audit = Audit::new(&self.module.ctx)?;
-        let Module { ctx, body, root, .. } = &mut self.module;
-        let mut eraser = Eraser { ctx, erased: IdMap::default() };
-        let mut erase = |attr| eraser.erase(attr, 0).map_err(|error| Error::Refused(error.to_string()));
-        for op in body.walk(*root).collect::<Vec<_>>() {
-            body.set_location(op, Attr::UNKNOWN_LOCATION);
-            body.set_attributes(op, erase(body.attributes(op))?);
-            body.set_properties(op, body.properties(op).map(&mut erase).transpose()?);
-            for argument in block_arguments(body, op).collect::<Vec<_>>() {
-                body.set_argument_location(argument, Attr::UNKNOWN_LOCATION);
-            }
+        let mut eraser = Rewriter::new(|ctx: &mut Context, entity| Ok::<_, Infallible>(erase(ctx, entity)));
+        for op in self.module.body.walk(self.module.root).collect::<Vec<_>>() {
+            let Ok(()) = eraser.op(&mut self.module, op);
         }
         match audit.find_obstacle(&self.module) {
             None => Ok(()),
@@ -80,57 +76,15 @@ impl Document {
     }
 }
 
-fn block_arguments(body: &mlirbc_ir::Body, op: mlirbc_ir::Op) -> impl Iterator<Item = mlirbc_ir::Value> {
-    body.regions(op).iter().flat_map(|&region| body.blocks(region)).flat_map(|&block| body.arguments(block).iter())
-}
-
-struct Eraser<'c> {
-    ctx: &'c mut Context,
-    erased: IdMap<Attr, Option<Attr>>,
-}
-
-impl Eraser<'_> {
-    fn erase(&mut self, attr: Attr, depth: usize) -> Result<Attr, TooDeep> {
-        if let Some(erased) = self.erased[attr] {
-            return Ok(erased);
+fn erase(ctx: &mut Context, entity: Entity) -> Entity {
+    let Entity::Attr(attr) = entity else { return entity };
+    match ctx[attr] {
+        kind if kind.is_location() => Attr::UNKNOWN_LOCATION.into(),
+        AttrKind::Dialect { name, .. } if ctx[name] == *DEBUG_FILE.as_bytes() => {
+            let empty = Some(ctx.string_attr(Str::EMPTY));
+            ctx.dialect_attr(DEBUG_FILE, &[empty, empty]).into()
         }
-        let erased = descend(depth, || self.rebuild(attr, depth + 1))??;
-        self.erased[attr] = Some(erased);
-        Ok(erased)
-    }
-
-    fn rebuild(&mut self, attr: Attr, depth: usize) -> Result<Attr, TooDeep> {
-        Ok(match self.ctx[attr] {
-            kind if kind.is_location() => Attr::UNKNOWN_LOCATION,
-            AttrKind::Array(items) => {
-                let mut items = self.ctx[items].to_vec();
-                self.erase_each(&mut items, depth)?;
-                self.ctx.array(&items)
-            }
-            AttrKind::Dictionary(entries) => {
-                let mut entries = self.ctx[entries].to_vec();
-                self.erase_each(entries.iter_mut().map(|entry| &mut entry.value), depth)?;
-                self.ctx.sorted_dictionary(&entries)
-            }
-            AttrKind::Distinct { referenced, .. } => {
-                let referenced = self.erase(referenced, depth)?;
-                self.ctx.distinct(referenced)
-            }
-            AttrKind::Dialect { name, parameters, ty } => {
-                let mut parameters = self.ctx[parameters].to_vec();
-                if self.ctx[name] == *DEBUG_FILE.as_bytes() {
-                    parameters.fill(Some(self.ctx.string_attr(Str::EMPTY)));
-                }
-                self.erase_each(parameters.iter_mut().flatten(), depth)?;
-                let parameters = self.ctx.list(&parameters);
-                self.ctx.attr(AttrKind::Dialect { name, parameters, ty })
-            }
-            _ => attr,
-        })
-    }
-
-    fn erase_each<'a>(&mut self, attrs: impl IntoIterator<Item = &'a mut Attr>, depth: usize) -> Result<(), TooDeep> {
-        attrs.into_iter().try_for_each(|attr| self.erase(*attr, depth).map(|erased| *attr = erased))
+        _ => entity,
     }
 }
 
@@ -160,7 +114,7 @@ impl Audit {
         Ok(Self { telltales, seen_attrs: IdMap::default(), seen_types: IdMap::default() })
     }
 
-    fn find_obstacle(&mut self, module: &Module) -> Option<(Option<mlirbc_ir::Op>, String)> {
+    fn find_obstacle(&mut self, module: &Module) -> Option<(Option<Op>, String)> {
         let ctx = &module.ctx;
         let in_op = module.walk().find_map(|op| Some((Some(op.id), self.obstacle_in_op(op)?)));
         in_op.or_else(|| {
@@ -187,7 +141,7 @@ impl Audit {
                 }
             }
         }
-        let mut values = body.results(id).iter().chain(block_arguments(body, id));
+        let mut values = body.results(id).iter().chain(body.block_arguments(id));
         let obstacle = values.find_map(|value| self.obstacle_in(ctx, body.value_type(value).into()))?;
         Some(format!("a type in `{name}` holds {obstacle}"))
     }
@@ -225,8 +179,7 @@ impl Audit {
                 AttrKind::DenseStrings { strings, .. } => {
                     ctx[strings].iter().find_map(|&string| self.obstacle_in_string(&ctx[string]))
                 }
-                AttrKind::UnknownLocation => None,
-                kind => kind.is_location().then(|| "a location that is part of a type".to_owned()),
+                _ => None,
             },
         }
     }

@@ -293,8 +293,12 @@ impl Source for Decoder<'_> {
     }
 
     fn string(&mut self, cursor: &mut Cursor<'_>) -> Result<Str> {
-        let index = cursor.index("string", self.strings.len())?;
-        Ok(*self.strings[index].get_or_insert_with(|| self.ctx.str(self.tables.strings.get(index).unwrap_or_default())))
+        let string = self.tables.strings.read_ref(cursor)?;
+        let Some(interned) = self.strings.get_mut(string.index as usize) else {
+            // Only a salvaged table lacks a string that it counts.
+            return Ok(self.ctx.str(string.to_string()));
+        };
+        Ok(*interned.get_or_insert_with(|| self.ctx.str(string.bytes())))
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Dialects' attributes and types, from one profile to another.
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Attr, AttrKind, Context, Entity, List, Module, Op, Rewriter, Str, Type, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Context, Entity, List, Module, Rewriter, Str, Type, TypeKind};
 use mlirbc_tables::{EntityDef, Kind, ParameterKind};
 use mlirbc_text::{EntryParser, EntryPrinter};
 
@@ -29,26 +29,7 @@ pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), Writ
             .map_err(|cause| format!("in {}: {cause}", EntryPrinter::new(ctx, route.from).describe(entity)))
     });
     for op in module.body.walk(module.root).collect::<Vec<_>>() {
-        rewrite_op(module, op, &mut rewriter).map_err(|cause| WriteError::at(module.op(op), cause))?;
-    }
-    Ok(())
-}
-
-fn rewrite_op(
-    Module { ctx, body, .. }: &mut Module,
-    op: Op,
-    rewriter: &mut Rewriter<impl FnMut(&mut Context, Entity) -> Outcome<Entity>>,
-) -> Outcome<()> {
-    body.set_location(op, rewriter.attr(ctx, body.location(op))?);
-    body.set_attributes(op, rewriter.attr(ctx, body.attributes(op))?);
-    body.set_properties(op, body.properties(op).map(|properties| rewriter.attr(ctx, properties)).transpose()?);
-    let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
-    let arguments: Vec<_> = blocks.flat_map(|&block| body.arguments(block).iter()).collect();
-    for &argument in &arguments {
-        body.set_argument_location(argument, rewriter.attr(ctx, body.value_location(argument))?);
-    }
-    for value in body.results(op).iter().chain(arguments) {
-        body.set_value_type(value, rewriter.ty(ctx, body.value_type(value))?);
+        rewriter.op(module, op).map_err(|cause| WriteError::at(module.op(op), cause))?;
     }
     Ok(())
 }

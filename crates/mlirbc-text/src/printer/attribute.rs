@@ -108,7 +108,11 @@ impl Printer<'_> {
 
     fn elements(&mut self, opening: &str, attr: Attr) {
         if self.options.elide.is_some_and(|most| self.stores_more_than(attr, most)) {
-            return self.text("dense_resource<__elided__>");
+            return if self.is_brief {
+                self.between(opening, ">", |p| p.text("..."))
+            } else {
+                self.text("dense_resource<__elided__>")
+            };
         }
         let (ctx, hex_above, switches) = (self.ctx, self.options.hex_above, self.grammar.profile.switches());
         self.between(opening, ">", |p| p.data(|p| literal::print_elements(p, ctx, attr, hex_above, switches)));

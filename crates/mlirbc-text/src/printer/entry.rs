@@ -57,6 +57,7 @@ impl<'a> EntryPrinter<'a> {
         const MOST_CHARACTERS: usize = 200;
         // A printer of its own, so that no elided text is remembered as the real one.
         let mut brief = Self::new(self.printer.ctx, self.printer.grammar);
+        brief.printer.is_brief = true;
         brief.printer.options.elide = Some(MOST_ELEMENTS);
         brief.printer.texts.limit = MOST_CHARACTERS;
         let whole = brief.print(entity).is_ok();

@@ -99,6 +99,8 @@ pub struct Printer<'a> {
     /// The dialects.
     pub grammar: &'a Grammar,
     options: PrintOptions,
+    /// Whether the text is for a message, and need not parse.
+    is_brief: bool,
     /// The first reason why the IR has no text. Once there is one, printing winds down.
     failure: Option<String>,
     depth: usize,
@@ -142,6 +144,7 @@ impl<'a> Printer<'a> {
             grammar,
             options,
             failure: None,
+            is_brief: false,
             depth: 0,
             indent: 0,
             enclosing: None,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use mlirbc_container::{EntryKind, Escaped, SectionId};
+use mlirbc_container::{Container, EntryKind, Escaped, SectionId};
 use mlirbc_ir::{Attr, AttrKind, Entity, IdMap, Str};
 use serde::{Serialize, Serializer};
 
@@ -31,6 +31,8 @@ pub enum Category {
     Properties,
     /// Attributes and types in an encoding that the profile does not know.
     Undecoded,
+    /// What follows the last whole entry of a file that is cut short, or a damaged frame.
+    Unreadable,
     /// The IR section.
     Ops,
     /// The header, frames, padding, and the lists of names and sizes.
@@ -38,7 +40,7 @@ pub enum Category {
 }
 
 impl Category {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Locations,
         Self::Constants,
         Self::Strings,
@@ -47,6 +49,7 @@ impl Category {
         Self::Types,
         Self::Properties,
         Self::Undecoded,
+        Self::Unreadable,
         Self::Ops,
         Self::Bookkeeping,
     ];
@@ -62,6 +65,7 @@ impl Category {
             Self::Types => "types",
             Self::Properties => "properties",
             Self::Undecoded => "undecoded",
+            Self::Unreadable => "unreadable",
             Self::Ops => "ops",
             Self::Bookkeeping => "bookkeeping",
         }
@@ -149,11 +153,13 @@ pub(super) fn account(file: &Catalog<'_>, op_count: usize, top: usize) -> (Vec<C
     let ledger = Ledger::new(file);
     let mut sizes = Category::ALL.map(|category| CategorySize { category, count: 0, size: 0 });
     let mut largest = Category::ALL.map(|_| Vec::<Slot>::new());
+    let mut readable_end = framed_end(&file.container);
     for table in [Table::Resources, Table::ATTRIBUTES, Table::TYPES, Table::Strings, Table::Properties] {
         ledger.for_each_slot(table, |slot| {
             let (sum, largest) = (&mut sizes[slot.category as usize], &mut largest[slot.category as usize]);
             sum.count += 1;
             sum.size += slot.range.len();
+            readable_end = readable_end.max(slot.range.end);
             largest.push(slot);
             if largest.len() > top.saturating_mul(4) {
                 keep_largest(largest, top);
@@ -162,6 +168,7 @@ pub(super) fn account(file: &Catalog<'_>, op_count: usize, top: usize) -> (Vec<C
     }
     let ir = file.container.section(SectionId::IR).map_or(0, |section| section.body.remaining());
     sizes[Category::Ops as usize] = CategorySize { category: Category::Ops, count: op_count, size: ir };
+    sizes[Category::Unreadable as usize].size = file.container.bytes.len() - readable_end;
     let accounted: usize = sizes.iter().map(|sum| sum.size).sum();
     sizes[Category::Bookkeeping as usize].size = file.container.bytes.len() - accounted;
     let mut sizes = Vec::from_iter(sizes.into_iter().filter(|sum| sum.size > 0));
@@ -175,6 +182,14 @@ pub(super) fn account(file: &Catalog<'_>, op_count: usize, top: usize) -> (Vec<C
     let users = find_users(file, &mut describer, &targets);
     let entries = slots.into_iter().zip(users).map(|(slot, users)| ledger.describe(&mut describer, slot, Some(users)));
     (sizes, entries.collect())
+}
+
+/// Where the last section ends, or if its entries are cut short, where they start.
+fn framed_end(container: &Container<'_>) -> usize {
+    container.sections.last().map_or(container.header_len, |last| {
+        let is_cut = last.len > last.body.remaining() as u64 && last.id != SectionId::IR;
+        if is_cut { last.body.offset() } else { last.body.range().end }
+    })
 }
 
 fn keep_largest(slots: &mut Vec<Slot>, count: usize) {
@@ -239,7 +254,14 @@ impl<'f, 'a> Ledger<'f, 'a> {
     }
 
     fn attribute_category(&self, attr: Attr) -> Category {
-        match self.file.ctx[attr] {
+        let ctx = &self.file.ctx;
+        match ctx[attr] {
+            // Dialects such as vhlo have constants of their own.
+            AttrKind::Dialect { parameters, .. }
+                if ctx[parameters].iter().flatten().any(|&it| ctx[it].is_elements()) =>
+            {
+                Category::Constants
+            }
             AttrKind::String(value) | AttrKind::TypedString { value, .. } => self.string_category(Some(value)),
             AttrKind::Integer { .. }
             | AttrKind::WideInteger { .. }

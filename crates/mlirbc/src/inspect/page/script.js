@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en-US");
 const share = (size) => `${((100 * size) / report.size).toFixed(1)}%`;
 const offset = (value) => `0x${value.toString(16)}`;
+const counted = (count, isOps) => `${number(count)} ${(isOps ? ["op", "ops"] : ["entry", "entries"])[Number(count > 1)]}`;
 const sum = (items) => items.reduce((total, item) => total + item.size, 0);
 
 function bytes(size) {
@@ -40,13 +41,13 @@ function node(name, size, hue, note, children = []) {
 function categoryNode({ category, count, size }, position) {
   const hue = 210 + 137.5 * position;
   const children = category === "ops"
-    ? Object.entries(report.op_sizes).map(([name, size]) => node(name, size, hue, `count ${number(report.ops[name])}`))
+    ? Object.entries(report.op_sizes).map(([name, size]) => node(name, size, hue, counted(report.ops[name], true)))
     : report.largest.filter((entry) => entry.category === category).map((entry) =>
       ({ ...node(entry.text, entry.size, hue, `${entry.kind} ${entry.index} at ${offset(entry.offset)}`), entry }));
   if (children.length > 0 && category !== "ops") {
-    children.push(node("smaller entries", size - sum(children), hue, `count ${number(count - children.length)}`));
+    children.push(node("smaller entries", size - sum(children), hue, counted(count - children.length)));
   }
-  return node(category, size, hue, count ? `count ${number(count)}` : "header, frames, padding and indices", children);
+  return node(category, size, hue, count ? counted(count, category === "ops") : "", children);
 }
 
 const views = {
@@ -127,7 +128,7 @@ function drawMap() {
 function details({ name, size, note, entry }) {
   const parts = [
     element("h2", {}, code(name)),
-    element("p", {}, `${number(size)} bytes, ${share(size)} of the file; ${note}`),
+    element("p", {}, `${number(size)} bytes, ${share(size)} of the file${note && `; ${note}`}`),
   ];
   if (entry?.users.count > 0) {
     const { count, first } = entry.users;
