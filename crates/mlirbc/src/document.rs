@@ -146,7 +146,7 @@ impl Document {
         match (op, &self.source) {
             (Some(op), Some(source)) => Diagnostic::new(&source.text, source.op_offsets[op], reason.to_string()).into(),
             _ => Error::Refused(match self.gaps.first() {
-                Some(gap) => format!("{reason}\nnote: the file was read as {}: {gap}", self.profile()),
+                Some(gap) => format!("{reason}; the file was read as {}: {gap}", self.profile()),
                 None => reason.to_string(),
             }),
         }

@@ -30,6 +30,8 @@ pub struct Decoder<'a> {
     strings: Vec<Option<Str>>,
     attrs: Vec<State<Attr>>,
     types: Vec<State<Type>>,
+    /// Kept so that a long chain that ends in damage is not followed again from each of its links.
+    failures: HashMap<(EntryKind, usize), Error>,
     /// The dialect resources, by index.
     pub(super) resources: Vec<Resource>,
     pub(super) external_resources: Vec<ExternalResources>,
@@ -45,6 +47,7 @@ pub struct Decoder<'a> {
 #[derive(Clone, Copy)]
 enum State<T> {
     Unread,
+    /// Being read, or failed.
     Reading,
     Read(T),
 }
@@ -81,6 +84,7 @@ impl<'a> Decoder<'a> {
             strings: vec![None; tables.strings.iter().len()],
             attrs: vec![State::Unread; tables.attributes.len()],
             types: vec![State::Unread; tables.types.len()],
+            failures: HashMap::new(),
             resources: Vec::new(),
             external_resources: Vec::new(),
             op_kinds: vec![None; tables.names.ops.len()],
@@ -183,13 +187,17 @@ impl<'a> Decoder<'a> {
         let lost = || Error::new(Some(SectionId::ENTRY_INDEX), 0, format!("{} {index} is lost", kind.name()));
         let entry = self.tables.entries(kind).get(index).ok_or_else(lost)?;
         if let State::Reading = std::mem::replace(&mut states(self)[index], State::Reading) {
-            return Err(entry.body.error(format!("{} {index} contains itself", kind.name())));
+            let failure = self.failures.get(&(kind, index)).cloned();
+            return Err(failure.unwrap_or_else(|| entry.body.error(format!("{} {index} contains itself", kind.name()))));
         }
         self.depth += 1;
         let decoded = descend(self.depth, || decode(self, entry))
             .unwrap_or_else(|limit| Err(entry.body.error(limit.to_string())));
         self.depth -= 1;
-        states(self)[index] = decoded.as_ref().map_or(State::Unread, |&value| State::Read(value));
+        match &decoded {
+            &Ok(value) => states(self)[index] = State::Read(value),
+            Err(error) => _ = self.failures.insert((kind, index), error.clone()),
+        }
         decoded
     }
 
