@@ -1,7 +1,7 @@
 //! The `nvvm` dialect.
 
-use mlirbc_ir::{Context, FloatKind, Type, TypeKind};
-use mlirbc_tables::{Arity, OPERAND_SEGMENTS, OpView};
+use mlirbc_ir::{Attr, Context, FloatKind, Type, TypeKind};
+use mlirbc_tables::{OPERAND_SEGMENTS, OpDef, OpView, Profile};
 use mlirbc_text::{Hook, HookSet, OpState, Parser, Printed, Printer, Result};
 
 use crate::common::cases;
@@ -9,72 +9,105 @@ use crate::common::cases;
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "nvvm",
     hooks: &[
+        ("mma", Hook::Op(parse_multiply, |p, op| print_multiply(p, op, ""))),
+        ("mma.ordered", Hook::Op(parse_ordered_multiply, |p, op| print_multiply(p, op, ""))),
         ("mma.sync", Hook::Op(parse_multiply, |p, op| print_multiply(p, op, " "))),
-        ("mma.sp.sync", Hook::Op(parse_multiply, |p, op| print_multiply(p, op, ""))),
     ],
 };
 
-/// The keyword of each operand group. The first three are matrices, and the rest `i32` values.
-const GROUPS: [&str; 5] = ["A", "B", "C", "sparseMetadata", "selector"];
+/// One pair of brackets: its keyword, the first operand group in it, and the types of all its
+/// groups. A matrix is one variadic group, whose type is spelled at the end.
+struct Bracket(&'static str, &'static str, &'static [Type]);
+
+const SCALE: &[Type] = &[Type::I32, Type::I16, Type::I16];
+const BRACKETS: [Bracket; 7] = [
+    Bracket("A", "operandA", &[]),
+    Bracket("B", "operandB", &[]),
+    Bracket("C", "operandC", &[]),
+    Bracket("sparseMetadata", "sparseMetadata", &[Type::I32]),
+    Bracket("selector", "sparsitySelector", &[Type::I32]),
+    Bracket("scaleA", "scaleAData", SCALE),
+    Bracket("scaleB", "scaleBData", SCALE),
+];
 const MATRICES: usize = 3;
 /// The properties that say what the elements of the first two matrices are.
 const ELEMENT_TYPES: [&str; 2] = ["multiplicandAPtxType", "multiplicandBPtxType"];
 
-/// The case of `nvvm.MMATypes` that the type of a matrix's registers implies.
-fn implied_elements(ctx: &Context, register: Type) -> Option<&'static str> {
-    match (ctx[ctx.element_or_self(register)], ctx.shape(register)) {
-        (TypeKind::Float(FloatKind::F16), None | Some([2])) => Some("f16"),
-        (TypeKind::Float(FloatKind::F32), None) => Some("tf32"),
-        (TypeKind::Float(FloatKind::F64), None) => Some("f64"),
-        _ => None,
-    }
+fn brackets_of(def: &OpDef) -> Vec<&'static Bracket> {
+    BRACKETS.iter().filter(|Bracket(_, first, _)| def.slot(first).is_some()).collect()
+}
+
+/// The value of `nvvm.MMATypes` that the type of a matrix's registers implies.
+fn implied_elements(ctx: &Context, profile: &Profile, register: Type) -> Option<u64> {
+    let case = match (ctx[ctx.element_or_self(register)], ctx.shape(register)) {
+        (TypeKind::Float(FloatKind::F16), None | Some([2])) => "f16",
+        (TypeKind::Float(FloatKind::F32), None) => "tf32",
+        (TypeKind::Float(FloatKind::F64), None) => "f64",
+        _ => return None,
+    };
+    profile.enumeration("nvvm.MMATypes")?.value_of(case.as_bytes())
 }
 
 /// `(keyword [ operands ])+ attr-dict : ( type, type, type ) -> type`
 fn parse_multiply(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    let count = op.def().map_or(0, |def| def.operands.len());
-    let group = |keyword: &&str| p.expect(keyword).and_then(|()| p.operands_in("[", "]"));
-    let groups: Vec<_> = GROUPS.iter().take(count).map(group).collect::<Result<_>>()?;
+    let mut lists = Vec::new();
+    for &Bracket(keyword, _, types) in op.def().map(brackets_of).unwrap_or_default() {
+        p.expect(keyword)?;
+        lists.push((p.operands_in("[", "]")?, types));
+    }
     p.attr_dict(op)?;
     p.expect(":")?;
-    let (types, results) = p.signature()?;
-    if types.len() != MATRICES {
+    let (registers, results) = p.signature()?;
+    if registers.len() != MATRICES {
         return Err(op.error("expected one type for each of the three matrices"));
     }
-    for (position, operands) in groups.iter().enumerate() {
-        p.resolve_as(op, operands, types.get(position).copied().unwrap_or(Type::I32))?;
+    let mut sizes = Vec::new();
+    for ((operands, _), &register) in lists.iter().zip(&registers) {
+        p.resolve_as(op, operands, register)?;
+        sizes.push(operands.len());
     }
-    for (name, &register) in
-        ELEMENT_TYPES.into_iter().zip(&types).filter(|(name, _)| p.get(op, name).is_none()).collect::<Vec<_>>()
-    {
-        let cases = p.grammar.profile.enumeration("nvvm.MMATypes");
-        let value = implied_elements(p.ctx, register).and_then(|case| cases?.value_of(case.as_bytes()));
-        let value = value.ok_or_else(|| op.error(format!("'{name}' must be given for this type")))?;
-        let value = cases::wrap(p, "nvvm.mma_type", value);
-        p.set(op, name, value);
+    for (operands, types) in lists.iter().skip(MATRICES) {
+        p.resolve_each(op, operands, types)?;
+        sizes.extend(types.iter().map(|_| 1));
     }
-    p.set_operand_segments(op, &groups.iter().map(|operands| operands.len()).collect::<Vec<_>>());
+    p.set_operand_segments(op, &sizes);
     op.result_types.extend(results);
+    for (name, register) in ELEMENT_TYPES.into_iter().zip(registers) {
+        if p.get(op, name).is_none() {
+            let value = implied_elements(p.ctx, &p.grammar.profile, register);
+            let value = value.ok_or_else(|| op.error(format!("'{name}' must be given for this type")))?;
+            let value = cases::wrap(p, "nvvm.mma_type", value);
+            p.set(op, name, value);
+        }
+    }
     Ok(())
 }
 
-fn print_multiply(p: &mut Printer<'_>, op: OpView<'_>, after_group: &str) -> Printed {
-    for (position, keyword) in GROUPS.iter().enumerate().take(op.def.operands.len()) {
+fn parse_ordered_multiply(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+    p.set(op, "orderedMetadata", Attr::UNIT);
+    parse_multiply(p, op)
+}
+
+fn print_multiply(p: &mut Printer<'_>, op: OpView<'_>, after_bracket: &str) -> Printed {
+    let (mut operands, mut registers) = (op.operands(), Vec::new());
+    for &Bracket(keyword, first, types) in brackets_of(op.def) {
+        let list = operands.split_off(..types.len().max(op.operands_named(first).len()))?;
+        if types.is_empty() {
+            let register = op.operand_type(first)?;
+            op.types_of(list).all(|ty| ty == register).then(|| registers.push(register))?;
+        }
         p.between(" ", "[", |p| p.text(keyword));
-        p.between("", "]", |p| p.values(op.operand_group(position)));
-        p.text(after_group);
+        p.between("", "]", |p| p.values(list));
+        p.text(after_bracket);
     }
-    let matrices = op.def.operands.iter().enumerate().filter(|(_, group)| group.arity == Arity::Variadic);
-    let register = |(position, _)| Some(op.body.value_type(*op.operand_group(position).first()?));
-    let types: Vec<Type> = matrices.map(register).collect::<Option<_>>()?;
-    let cases = p.grammar.profile.enumeration("nvvm.MMATypes")?;
-    let is_implied = |(name, register): &(&str, &Type)| {
-        let given = op.get(name).and_then(|given| cases::unwrap(op.ctx, given));
-        implied_elements(op.ctx, **register).is_some_and(|case| cases.value_of(case.as_bytes()) == given)
+    let is_implied = |&(name, &register): &(&str, &Type)| {
+        op.get(name).and_then(|given| cases::unwrap(op.ctx, given))
+            == implied_elements(op.ctx, &p.grammar.profile, register)
     };
-    let implied = ELEMENT_TYPES.into_iter().zip(&types).filter(is_implied).map(|(name, _)| name);
-    p.attr_dict(op, &implied.chain([OPERAND_SEGMENTS]).collect::<Vec<_>>());
+    let implied = ELEMENT_TYPES.into_iter().zip(&registers).filter(is_implied).map(|(name, _)| name);
+    let elided: Vec<&str> = implied.chain([OPERAND_SEGMENTS]).collect();
+    p.attr_dict(op, &elided);
     p.text(" : ");
-    p.functional_type(types, op.result_types());
+    p.functional_type(registers, op.result_types());
     Some(())
 }

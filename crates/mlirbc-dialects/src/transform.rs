@@ -1,10 +1,11 @@
 //! The `transform` dialect and its extensions.
 
-use mlirbc_ir::{Attr, DYNAMIC, NamedAttr, Type, Value};
+use mlirbc_ir::{Attr, DYNAMIC, Type, Value};
 use mlirbc_tables::{OpView, Presence};
 use mlirbc_text::{Arguments, Hook, HookSet, OpState, Operands, Parser, Printed, Printer, Result};
 
 use crate::common::index_list::{self, IndexList, SQUARE};
+use crate::common::parameters::parse_entries;
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "transform",
@@ -24,18 +25,11 @@ const OPTION_OPERAND: &str = "transform.param_operand";
 
 /// `{ ((word | string) = option),* }`
 fn parse_options(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
-    let (mut entries, mut operands) = (Vec::<NamedAttr>::new(), Operands::new());
-    p.delimited("{", "}", |p| {
-        let start = p.cursor;
-        let name = p.expect_word_or_string("the name of an option")?;
-        let name = p.ctx.str(name);
-        if entries.iter().any(|entry| entry.name == name) {
-            return Err(start.error("this option is given twice"));
-        }
-        p.expect("=")?;
-        parse_option(p, &mut operands).map(|value| entries.push(NamedAttr { name, value }))
-    })?;
-    arguments.set_property(op, 0, p.ctx.dictionary(&mut entries));
+    let mut operands = Operands::new();
+    let entries = |p: &mut Parser<'_>| {
+        if p.at("}") { Ok(Attr::EMPTY_DICTIONARY) } else { parse_entries(p, |p| parse_option(p, &mut operands)) }
+    };
+    arguments.set_property(op, 0, p.between("{", "}", entries)?);
     arguments.set_operands(op, 1, &operands);
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! The `xegpu` dialect.
 
-use mlirbc_ir::{Attr, Context, NamedAttr};
+use mlirbc_ir::{Attr, Context};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, Hook, HookSet, OpState, ParameterValues, Parser, Printed, Printer, Result};
 
 use crate::common::index_list::{self, IndexList, SQUARE};
+use crate::common::parameters;
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "xegpu",
@@ -65,25 +66,14 @@ fn print_options(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
 
 /// `(name = attribute),+`, as a dictionary
 fn parse_entries(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
-    let mut entries = Vec::<NamedAttr>::new();
-    p.comma_list(|p| {
-        let start = p.cursor;
-        let name = p.expect_word("a name")?;
-        let name = p.ctx.str(name);
-        if entries.iter().any(|entry| entry.name == name) {
-            return Err(start.error("this name is given twice"));
-        }
-        p.expect("=")?;
-        p.attribute().map(|value| entries.push(NamedAttr { name, value }))
-    })?;
-    values[0] = Some(p.ctx.dictionary(&mut entries));
+    values[0] = Some(parameters::parse_entries(p, |p| p.attribute())?);
     Ok(())
 }
 
 fn print_entries(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     let ctx = p.ctx;
     p.comma_separated(ctx.as_dictionary(values[0]?)?, |p, entry| {
-        p.between("", " = ", |p| p.text(&ctx[entry.name]));
+        p.between("", " = ", |p| p.word_or_string(&ctx[entry.name]));
         p.attribute(entry.value);
     });
     Some(())

@@ -103,13 +103,23 @@ impl Stack {
     /// The faults of what one entry names, as the whole stack has it.
     fn check(&self, entry: Entry<'_>, name: &str, faults: &mut Faults) {
         let kind = entry.kind;
+        let mut enums = Vec::new();
         let found = match kind {
             Kind::Dialect => self.decode::<DialectDef>(kind, name, faults).is_some(),
-            Kind::Op => self.decode::<OpDecoder<'_>>(kind, name, faults).is_some(),
-            Kind::Attribute | Kind::Type => self.decode::<EntityDecoder<'_>>(kind, name, faults).is_some(),
+            Kind::Op => self
+                .decode::<OpDecoder<'_>>(kind, name, faults)
+                .inspect(|op| enums.extend(op.enums().map(String::from)))
+                .is_some(),
+            Kind::Attribute | Kind::Type => {
+                let entity = self.decode::<EntityDecoder<'_>>(kind, name, faults);
+                entity.inspect(|entity| enums.extend(entity.enums().map(String::from))).is_some()
+            }
             Kind::Enum => self.decode::<EnumDef>(kind, name, faults).is_some(),
             Kind::Switches => self.decode::<Switches>(kind, name, faults).is_some(),
         };
+        for missing in enums.iter().filter(|name| !self.has(Kind::Enum, name)) {
+            faults.push(entry.header.error(format!("no table has the enum `{}`", missing.escape_debug())));
+        }
         let name_shown = name.escape_debug();
         if entry.action == Action::Patch && !found {
             faults.push(entry.header.error(format!("there is no {} `{name_shown}` to patch", kind.keyword())));

@@ -1,6 +1,8 @@
 //! Parameters that the types of several dialects have.
 
-use mlirbc_ir::{AttrKind, Context, Type, TypeKind};
+use std::collections::HashSet;
+
+use mlirbc_ir::{Attr, AttrKind, Context, NamedAttr, Type, TypeKind};
 use mlirbc_text::{ParameterValues, Parser, Printed, Printer, Result, Types};
 
 /// `((size | ?) x)*`
@@ -32,4 +34,23 @@ pub(crate) fn wrap_type(ctx: &mut Context, name: &str, inner: Type) -> Type {
 /// The type that is the first parameter of `ty`, if that is the dialect type with this full name.
 pub(crate) fn wrapped_type(ctx: &Context, name: &str, ty: Type) -> Option<Type> {
     ctx.as_type((*ctx.type_parameters(ty, name)?.first()?)?)
+}
+
+/// `((word | string) = value),+`, as a dictionary
+pub(crate) fn parse_entries(
+    p: &mut Parser<'_>,
+    mut value: impl FnMut(&mut Parser<'_>) -> Result<Attr>,
+) -> Result<Attr> {
+    let (mut entries, mut names) = (Vec::new(), HashSet::new());
+    p.comma_list(|p| {
+        let start = p.cursor;
+        let name = p.expect_word_or_string("a name")?;
+        let name = p.ctx.str(name);
+        if !names.insert(name) {
+            return Err(start.error("this name is given twice"));
+        }
+        p.expect("=")?;
+        value(p).map(|value| entries.push(NamedAttr { name, value }))
+    })?;
+    Ok(p.ctx.dictionary(&mut entries))
 }

@@ -80,19 +80,20 @@ impl<'d> Clause<'d> {
 
     fn print(&self, p: &mut Printer<'_>, op: OpView<'_>, operands: &[Value], bound: &[Value]) -> Printed {
         let get = |suffix| op.get(self.property(suffix)?);
-        let integer_at = |suffix, position: usize| op.ctx.as_integers(get(suffix)?)?.get(position).copied();
+        let [by_reference, maps] =
+            ["_byref", "_maps"].map(|suffix| get(suffix).and_then(|list| op.ctx.as_integers(list)).unwrap_or_default());
         p.between("", "(", |p| p.text(self.keyword()));
         if let Some(modifier) = get("_mod") {
             p.between("mod: ", ", ", |p| cases::print::<false>(p, modifier))?;
         }
         p.comma_separated(operands.iter().zip(bound).enumerate(), |p, (position, (&operand, &argument))| {
-            p.text(if integer_at("_byref", position) == Some(1) { "byref " } else { "" });
+            p.text(if by_reference.get(position) == Some(&1) { "byref " } else { "" });
             if let Some(&symbol) = get("_syms").and_then(|symbols| op.ctx.as_array(symbols)?.get(position)) {
                 p.between("", " ", |p| p.attribute(symbol));
             }
             p.between("", " -> ", |p| p.value(operand));
             p.value(argument);
-            if let Some(index) = integer_at("_maps", position).filter(|&index| index != UNMAPPED) {
+            if let Some(&index) = maps.get(position).filter(|&&index| index != UNMAPPED) {
                 p.between(" [map_idx=", "]", |p| p.integer(index));
             }
         });

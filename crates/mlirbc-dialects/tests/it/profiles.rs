@@ -1,35 +1,42 @@
-use mlirbc_dialects::{default_profile, profile, profile_names};
-use mlirbc_tables::{AttrClass, Kind, ParameterKind, Profile};
-
-fn assert_class_is_known(profile: &Profile, owner: &str, class: &AttrClass) {
-    if let AttrClass::Enum(name) = class {
-        assert!(profile.enumeration(name).is_some(), "{owner} names the missing enum {name}");
-    }
-}
-
-fn assert_kind_is_known(profile: &Profile, owner: &str, kind: &ParameterKind) {
-    match kind {
-        ParameterKind::Enum(name) => assert_class_is_known(profile, owner, &AttrClass::Enum(name.clone())),
-        ParameterKind::Attribute(class) => assert_class_is_known(profile, owner, class),
-        ParameterKind::List(element) => assert_kind_is_known(profile, owner, element),
-        _ => {}
-    }
-}
+use mlirbc_dialects::{HOOKS, default_profile, profile, profile_names};
+use mlirbc_tables::{Kind, Syntax};
+use mlirbc_text::Grammar;
 
 #[test]
 fn every_entry_decodes_and_finds_its_enums() {
     for profile in profile_names().map(|name| profile(name).unwrap()) {
+        let assert_known = |owner: &str, name: &str| {
+            assert!(profile.enumeration(name).is_some(), "{owner} of {} names the missing enum {name}", profile.name());
+        };
         for name in profile.names(Kind::Op) {
-            let op = profile.op(name.as_bytes()).unwrap();
-            op.properties.iter().for_each(|property| assert_class_is_known(&profile, name, &property.class));
+            profile.op(name.as_bytes()).unwrap().enums().for_each(|used| assert_known(name, used));
         }
-        let attributes = profile.names(Kind::Attribute).into_iter().map(|name| profile.attribute(name.as_bytes()));
-        let types = profile.names(Kind::Type).into_iter().map(|name| profile.ty(name.as_bytes()));
-        for def in attributes.chain(types).map(Option::unwrap) {
-            def.parameters.iter().for_each(|parameter| assert_kind_is_known(&profile, &def.name, &parameter.kind));
+        for kind in [Kind::Attribute, Kind::Type] {
+            for name in profile.names(kind) {
+                profile.entity(kind, name.as_bytes()).unwrap().enums().for_each(|used| assert_known(name, used));
+            }
         }
         for name in profile.names(Kind::Enum) {
             assert!(!profile.enumeration(name).unwrap().cases.is_empty(), "{name} has no cases");
+        }
+    }
+}
+
+#[test]
+fn the_default_profile_has_every_hook_that_it_names() {
+    let grammar = Grammar { profile: default_profile(), hooks: HOOKS };
+    let profile = &grammar.profile;
+    let mut unsupported = Vec::new();
+    for op in profile.names(Kind::Op).into_iter().map(|name| profile.op(name.as_bytes()).unwrap()) {
+        match op.syntax {
+            Syntax::Unsupported(_) => unsupported.push(op.name.clone()),
+            _ => assert_eq!(grammar.op_obstacle(&op), None, "{}", op.name),
+        }
+    }
+    assert_eq!(unsupported, ["omp.canonical_loop", "omp.tile", "omp.unroll_heuristic"]);
+    for kind in [Kind::Attribute, Kind::Type] {
+        for name in profile.names(kind) {
+            assert_eq!(grammar.entity_obstacle(&profile.entity(kind, name.as_bytes()).unwrap()), None, "{name}");
         }
     }
 }

@@ -71,9 +71,11 @@ impl EntryText {
         format!("{} {}\n{}", self.kind.keyword(), self.name, self.body)
     }
 
-    /// A profile of this entry alone.
+    /// A profile of this entry alone, in which its enums have no cases.
     pub fn decode(&self) -> Result<Profile, TableError> {
-        let text = format!("{TABLE_HEADER}\ndialect {}\n{}", self.dialect(), self.text());
+        let enums = self.body.split_whitespace().filter_map(|word| word.strip_prefix("enum="));
+        let enums: String = enums.map(|name| format!("enum {name}\n")).collect();
+        let text = format!("{TABLE_HEADER}\ndialect {}\n{enums}{}", self.dialect(), self.text());
         Profile::default().with_tables([Layer::parse(&self.name, text)?])
     }
 }

@@ -79,7 +79,23 @@ impl Default for ParameterKind {
     }
 }
 
+impl ParameterKind {
+    fn enumeration(&self) -> Option<&str> {
+        match self {
+            Self::Enum(name) => Some(name),
+            Self::Attribute(class) => class.enumeration(),
+            Self::List(item) => item.enumeration(),
+            _ => None,
+        }
+    }
+}
+
 impl EntityDef {
+    /// The names of the enums that its parameters use.
+    pub fn enums(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().filter_map(|parameter| parameter.kind.enumeration())
+    }
+
     /// The position of the parameter with a name.
     pub fn parameter(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|parameter| parameter.name == name)

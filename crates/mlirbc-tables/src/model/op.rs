@@ -261,6 +261,11 @@ bitflags::bitflags! {
 }
 
 impl OpDef {
+    /// The names of the enums that its properties use.
+    pub fn enums(&self) -> impl Iterator<Item = &str> {
+        self.properties.iter().filter_map(|property| property.class.enumeration())
+    }
+
     /// The property with a name.
     pub fn property(&self, name: &str) -> Option<&PropertyDef> {
         self.properties.iter().find(|property| property.name == name)
@@ -343,6 +348,10 @@ impl PropertyDef {
 }
 
 impl AttrClass {
+    pub(super) fn enumeration(&self) -> Option<&str> {
+        if let Self::Enum(name) = self { Some(name) } else { None }
+    }
+
     /// Whether an attribute may be of this class. One that is not understood may be of any dialect's.
     pub fn admits(&self, ctx: &Context, attr: Attr) -> bool {
         match (self, ctx[attr]) {

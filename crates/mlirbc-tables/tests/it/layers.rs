@@ -66,6 +66,7 @@ fn errors_name_the_file_and_line() {
         ("op toy.mul\n  operand x\n  operand x", "1.table:4: operand `x` is already there"),
         ("op toy.mul\n  case x 1", "1.table:3: `case` is not a line of an op"),
         ("op toy.mul\n  format `(`\n    $x", "1.table:4: the format names `$x`, which the entry does not have"),
+        ("type toy.box\n  param x enum=toy.Size list", "1.table:2: no table has the enum `toy.Size`"),
         ("switches\n  colour true", "1.table:3: no switch `colour` takes the value `true`"),
     ];
     for (table, error) in cases {
