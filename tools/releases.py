@@ -73,6 +73,8 @@ class Stack:
         self.entries = dict(base)
         self.ops = {name: StackedOp.of(lines) for (kind, name), lines in base.items() if kind == "op"}
         self.rules = Rules()
+        # The enums whose numbers are in files. The others are stored by name.
+        self.numbered_enums: set[str] = set()
         self.removed: list[Key] = []
         self.defined: Entries = {}
         self.patches: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -85,6 +87,8 @@ class Stack:
         for name, old_name in self.rules.ops.items():
             if ("op", old_name) in theirs:
                 theirs["op", name] = theirs.pop(("op", old_name))
+        properties = (line for lines in [*self.entries.values(), *theirs.values()] for line in lines)
+        self.numbered_enums = {it[1] for line in properties if (it := re.match(r"property .*\benum=(\S+)", line))}
         covered = {dialect_of(key) for key in theirs if key[0] == "op"}
         for key in sorted(self.entries.keys() | theirs.keys()):
             kind, name = key
@@ -120,7 +124,11 @@ class Stack:
 
     def remove(self, key: Key) -> None:
         del self.entries[key]
-        self.removed.append(key)
+        if key[0] in ("attr", "type"):
+            # The IR still needs it, as the default of a property that the producer lacks too.
+            self.patches[key[0], "stored unsupported this producer does not have it"].append(key[1])
+        else:
+            self.removed.append(key)
 
     def define(self, key: Key, lines: list[str]) -> None:
         self.entries[key] = self.defined[key] = lines
@@ -130,6 +138,8 @@ class Stack:
     def change_enum(self, key: Key, lines: list[str]) -> None:
         cases = [line for line in lines if line.startswith("case ")]
         ours = self.entries[key]
+        if key[1] not in self.numbered_enums and not any(line.startswith("flags") for line in ours):
+            cases, lines = with_numbers_of(ours, cases), []
         if {line for line in ours if line.startswith("case ")} != set(cases):
             spelling = [line for line in lines if line not in cases] or [it for it in ours if not it.startswith("case ")]
             self.define(key, spelling + cases)
@@ -165,7 +175,8 @@ class Stack:
             removed[kind, "" if kind == "dialect" else dialect_of((kind, name))].append(name)
         blocks = [f"{HEADER}\n// Made by `tools/releases.py`."]
         blocks += ["\n".join(headers(f"remove {kind}", names)) for (kind, _), names in sorted(removed.items())]
-        patches = sorted(self.patches.items(), key=lambda patch: patch[1])
+        kept = {lines: [it for it in names if it.partition(".")[0] not in gone] for lines, names in self.patches.items()}
+        patches = sorted(((lines, names) for lines, names in kept.items() if names), key=lambda patch: patch[1])
         blocks += [format_entry("\n".join(headers(f"patch {kind}", names)), lines) for (kind, *lines), names in patches]
         blocks += [format_entry(f"{kind} {name}", lines) for (kind, name), lines in self.defined.items()]
         return "\n\n".join(blocks) + "\n"
@@ -182,6 +193,15 @@ def headers(start: str, names: list[str]) -> list[str]:
             lines.append(start)
         lines[-1] += " " + name
     return lines
+
+
+def with_numbers_of(ours: list[str], cases: list[str]) -> list[str]:
+    """`case` lines with the numbers that the IR has for them. New cases get numbers that are free."""
+    numbers = {name: int(number) for name, _, number in (it.rpartition(" ") for it in ours if it.startswith("case "))}
+    names = [line.rpartition(" ")[0] for line in cases]
+    for name in names:
+        numbers.setdefault(name, max(numbers.values(), default=0) + 1)
+    return [f"{name} {numbers[name]}" for name in names]
 
 
 def parameters(lines: list[str]) -> list[str]:
@@ -256,7 +276,8 @@ def bare(presence: str) -> list[str]:
 def patch_property(held: Property, before: Property | None, now: Property | None) -> list[str]:
     """The line that changes how a property is stored, if that changes."""
     if now is None:
-        return [f"property {held.name} stored=nowhere"] if before else []
+        presence = " optional" if before and before.presence == "required" else ""
+        return [f"property {held.name} stored=nowhere{presence}"] if before else []
     fields = []
     if not before or before.stored != now.stored:
         fields.append("segments" if now.kind == "segments" else f"stored={now.stored}")
@@ -265,7 +286,7 @@ def patch_property(held: Property, before: Property | None, now: Property | None
         fields.append(f"kept={quote(now.kind)}")
     # A default is written in the IR's terms, so that of a converted value stays.
     keeps_default = is_converted and "=" in held.presence and now.presence != "required"
-    if bare(now.presence) != bare((before or held).presence) and not keeps_default:
+    if (not before or bare(now.presence) != bare(before.presence)) and not keeps_default:
         fields.append(now.presence)
     return [" ".join(["property", held.name, *fields])] if fields else []
 

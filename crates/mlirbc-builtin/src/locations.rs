@@ -59,10 +59,10 @@ pub(crate) fn decode<S: Source>(code: u64, fields: &mut Fields<'_, S>) -> Result
         code::FILE_RANGE => decode_range(fields.name()?, fields)?,
         code::NAME_LOCATION => AttrKind::NameLocation { name: fields.name()?, child: location(fields)? },
         code::CALL_SITE => AttrKind::CallSiteLocation { callee: location(fields)?, caller: location(fields)? },
-        code::FUSED | code::FUSED_WITH_METADATA => {
-            let members = fields.items(location)?;
-            let metadata = (code == code::FUSED_WITH_METADATA).then(|| fields.attr()).transpose()?;
-            return Ok(fields.ctx().fused_location(&members, metadata));
+        code::FUSED => return fields.items(location).map(|members| fields.ctx().fused_location(&members, None)),
+        // MLIR takes these members as they are, so an unknown one among them stays.
+        code::FUSED_WITH_METADATA => {
+            AttrKind::FusedLocation { locations: fields.list(location)?, metadata: Some(fields.attr()?) }
         }
         _ => AttrKind::UnknownLocation,
     };

@@ -20,7 +20,7 @@ pub(crate) fn is_adapted(def: &OpDef, property: &PropertyDef) -> bool {
     match property.storage {
         Storage::Nowhere | Storage::Derived => true,
         Storage::Segments => groups_of(def, property).iter().any(|group| group.absent),
-        _ => property.stored_name.is_some() || property.kept_as.is_some(),
+        _ => property.stored_name.is_some() || property.kept_as.is_some() || property.omits_default,
     }
 }
 
@@ -60,15 +60,20 @@ impl Adapter<'_> {
     pub fn store(&mut self, ctx: &mut Context, held: Dictionaries) -> Result<Dictionaries, String> {
         let (def, profile) = (self.def, self.profile.name());
         map_entries(ctx, held, |ctx, entry| {
+            let is_property =
+                held.0.and_then(|it| ctx.as_dictionary(it)).is_some_and(|entries| entries.contains(&entry));
             let named = |property: &&PropertyDef| property.name.as_bytes() == &ctx[entry.name];
-            let Some(property) = def.properties.iter().find(named).filter(|it| is_adapted(def, it)) else {
+            let applies = |it: &&PropertyDef| is_adapted(def, it) && (is_property || it.storage == Storage::Dictionary);
+            let Some(property) = def.properties.iter().find(named).filter(applies) else {
                 return Ok(Some(entry));
             };
             let is_default = default_of(property, self.parser, ctx) == Some(entry.value);
             let name = Escaped(property.name.as_bytes());
             let value = match (property.storage, &property.kept_as) {
                 (Storage::Derived, _) => return Ok(None),
-                (Storage::Nowhere, _) if is_default => return Ok(None),
+                (storage, _) if is_default && (storage == Storage::Nowhere || property.omits_default) => {
+                    return Ok(None);
+                }
                 (Storage::Nowhere, _) => return Err(format!("{profile} does not have its property '{name}'")),
                 (Storage::Segments, _) => without_absent_groups(ctx, def, property, entry.value),
                 (_, Some((AttrClass::Unit, _))) if is_default || entry.value == Attr::FALSE => return Ok(None),

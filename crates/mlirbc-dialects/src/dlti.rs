@@ -7,7 +7,11 @@ pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "dlti",
     hooks: &[
         ("key", Hook::Parameters(parse_key, |p, values| print_key(p, values[0]?))),
-        ("entry", Hook::Parameters(parse_entry, print_entry)),
+        ("entry", Hook::Parameters(|p, values| parse_entry(p, values, "="), |p, values| print_entry(p, values, " = "))),
+        (
+            "device",
+            Hook::Parameters(|p, values| parse_entry(p, values, ":"), |p, values| print_entry(p, values, " : ")),
+        ),
     ],
 };
 
@@ -37,13 +41,13 @@ fn print_key(p: &mut Printer<'_>, key: Attr) -> Printed {
 }
 
 /// `key = attribute | #dlti.dl_entry<...>`
-fn parse_entry(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
+fn parse_entry(p: &mut Parser<'_>, values: &mut ParameterValues, separator: &'static str) -> Result<()> {
     let start = p.cursor;
     let entry = if p.at("#") {
         p.attribute()?
     } else {
         parse_key(p, values)?;
-        p.expect("=")?;
+        p.expect(separator)?;
         let value = p.attribute()?;
         p.ctx.dialect_attr(ENTRY, &[values[0], Some(value)])
     };
@@ -52,10 +56,10 @@ fn parse_entry(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
     Ok(())
 }
 
-fn print_entry(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
+fn print_entry(p: &mut Printer<'_>, values: &ParameterValues, separator: &str) -> Printed {
     let &[Some(key), Some(value)] = p.ctx.attr_parameters(values[0]?, ENTRY)? else { return None };
     print_key(p, key)?;
-    p.text(" = ");
+    p.text(separator);
     p.attribute(value);
     Some(())
 }

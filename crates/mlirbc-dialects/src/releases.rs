@@ -9,6 +9,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
     hooks: &[
         ("call_segments", Hook::Finish(call_segments)),
         ("loop_segments", Hook::Finish(loop_segments)),
+        ("unpack_segments", Hook::Finish(unpack_segments)),
         ("output_shape", Hook::Finish(output_shape)),
         ("in_bounds", Hook::Finish(in_bounds)),
         ("forget_maps", Hook::Finish(forget_maps)),
@@ -35,6 +36,17 @@ fn loop_segments(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
         let inits = Some(body.operands(op).len() as i64 - lower - upper).filter(|&count| count >= 0)?;
         Some(ctx.dense_array(Type::I32, &[lower, upper, inits]))
     });
+}
+
+/// IREE's parser gives `linalg.unpack` the segment sizes of `linalg.pack`, as an ordinary attribute.
+fn unpack_segments(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    let view = OpRef { ctx, body, id: op };
+    if view.get(OPERAND_SEGMENTS).is_none() {
+        let mut entries = view.attributes().to_vec();
+        let value = ctx.dense_array(Type::I32, &[1, 1, 0, body.operands(op).len() as i64 - 2]);
+        entries.push(NamedAttr { name: ctx.str(OPERAND_SEGMENTS), value });
+        body.set_attributes(op, ctx.dictionary(&mut entries));
+    }
 }
 
 /// An expanded shape is that of the result, if it is static. A dynamic size would need an operand.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use mlirbc_ir::{Attr, AttrKind, Context, IdMap, Module, NamedAttr, NewOp, Op, OpName, Type};
-use mlirbc_tables::{AttrClass, OpDef, OpView, Presence, PropertyDef, Storage};
+use mlirbc_tables::{AttrClass, OPERAND_SEGMENTS, OpDef, OpView, Presence, PropertyDef, Storage};
 use mlirbc_text::{EntryParser, FinishHook, Hook};
 use smallvec::SmallVec;
 
@@ -143,8 +143,8 @@ impl Mover<'_> {
         let profile = self.route.to.profile.name();
         let Some(theirs) = target.property(&ours.name) else {
             return match ours.storage {
+                _ if ours.name == OPERAND_SEGMENTS => Ok(None),
                 Storage::Dictionary => Ok(Some(value)),
-                Storage::Segments | Storage::Derived => Ok(None),
                 _ if default_of(ours, &mut self.source_parser, ctx) == Some(value) => Ok(None),
                 _ => Err(format!("{profile} does not have it, and it is not at its default")),
             };

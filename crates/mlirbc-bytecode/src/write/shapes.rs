@@ -265,7 +265,7 @@ fn merge(
     for &entry in inherent {
         let name = &ctx[entry.name];
         match layout.and_then(|layout| slot_named(layout, name)) {
-            Some(slot) if slot.property.storage.is_plain() => {
+            Some(slot) if !slot.property.storage.is_attribute() => {
                 if !is_default(ctx, slot, entry.value) {
                     return Err(refuse(format!("the property '{}'", Escaped(name))));
                 }

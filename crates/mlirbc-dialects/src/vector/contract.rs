@@ -3,6 +3,7 @@
 use mlirbc_ir::Type;
 use mlirbc_tables::OpView;
 use mlirbc_text::{OpState, Operands, Parser, Printed, Printer, Result};
+use smallvec::SmallVec;
 
 use super::{dimensions, vector_of};
 use crate::common::iterators;
@@ -42,7 +43,10 @@ pub(super) fn print_contract(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     iterators::print_leading(p, op, &LEADING, ITERATOR_ATTRIBUTE)?;
     p.text(" ");
     p.values(op.operands());
-    p.attr_dict(op, &LEADING);
+    // Only producers after release 22 have this property.
+    let has_default_flags = p.is_default(op, "fastmath");
+    let elided: SmallVec<[&str; 4]> = LEADING.into_iter().chain(has_default_flags.then_some("fastmath")).collect();
+    p.attr_dict(op, &elided);
     print_factor_types(p, op)?;
     p.text(" into ");
     p.ty(*op.result_types().first()?);

@@ -2,7 +2,7 @@
 //! and the bounds, and always leaves out the type of the mask.
 
 use mlirbc_ir::{AffineExprKind, AffineMap, Attr, AttrKind, Context, Type, TypeKind};
-use mlirbc_tables::{OPERAND_SEGMENTS, OpView};
+use mlirbc_tables::{OPERAND_SEGMENTS, OpView, Presence};
 use mlirbc_text::{OpState, Operand, Operands, Parser, Printed, Printer, Result};
 use smallvec::SmallVec;
 
@@ -58,7 +58,9 @@ impl Transfer {
                 map
             }
         };
-        if p.get(op, IN_BOUNDS).is_none() {
+        let is_required =
+            op.def().and_then(|def| def.property(IN_BOUNDS)).is_some_and(|flags| flags.presence == Presence::Required);
+        if is_required && p.get(op, IN_BOUNDS).is_none() {
             let unknown = SmallVec::<[Attr; 8]>::from_elem(Attr::FALSE, p.ctx[map.results].len());
             let unknown = p.ctx.array(&unknown);
             p.set(op, IN_BOUNDS, unknown);
@@ -136,7 +138,8 @@ fn print(p: &mut Printer<'_>, op: OpView<'_>, before: usize, types: [Type; 2]) -
     p.values(after);
     let mut elided = SmallVec::<[&str; 3]>::from_elem(OPERAND_SEGMENTS, 1);
     elided.extend(is_minor_identity(op.ctx, op.ctx.as_affine_map(op.get(MAP)?)?).then_some(MAP));
-    elided.extend(op.ctx.as_array(op.get(IN_BOUNDS)?)?.iter().all(|&flag| flag == Attr::FALSE).then_some(IN_BOUNDS));
+    let in_bounds = op.ctx.as_array(op.get(IN_BOUNDS).unwrap_or(Attr::EMPTY_ARRAY))?;
+    elided.extend(in_bounds.iter().all(|&flag| flag == Attr::FALSE).then_some(IN_BOUNDS));
     p.attr_dict(op, &elided);
     p.text(" : ");
     p.types(types);

@@ -4,7 +4,8 @@ use super::format::{Scope, SyntaxLines};
 use super::{Apply, Decoder, Edit, Faults, Result, attribute_class, edit_part, setting, unless_empty};
 use crate::line::Line;
 use crate::{
-    Arity, AttrClass, Constraint, DerivedType, OpDef, PartDef, Presence, PropertyDef, Slot, Storage, Traits, ValueDef,
+    Arity, AttrClass, Constraint, DerivedType, OPERAND_SEGMENTS, OpDef, PartDef, Presence, PropertyDef,
+    RESULT_SEGMENTS, Slot, Storage, Traits, ValueDef,
 };
 
 /// An op whose lines are being read.
@@ -24,6 +25,8 @@ impl Decoder for OpDecoder<'_> {
     }
 
     fn finish(mut self, faults: &mut Faults) -> OpDef {
+        // A patch may have added properties after the segment sizes.
+        self.def.properties.sort_by_key(|property| [OPERAND_SEGMENTS, RESULT_SEGMENTS].contains(&&*property.name));
         for line in self.type_rules {
             faults.extend(add_type_rule(&mut self.def, line).err());
         }
@@ -139,6 +142,7 @@ fn set_property_field(property: &mut PropertyDef, key: &str, value: Option<&str>
         ("filled", Some(value)) => property.presence = Presence::Filled(value.into()),
         ("implied", Some(value)) => property.presence = Presence::Implied(value.into()),
         ("of", Some(ty)) => property.value_type = unless_empty(ty),
+        ("omits-default", None) => property.omits_default = true,
         ("as", Some(name)) => property.stored_name = unless_empty(name),
         ("kept", Some(fields)) => {
             let mut kept = PropertyDef::default();

@@ -112,6 +112,8 @@ pub struct PropertyDef {
     pub stored_name: Option<String>,
     /// The class and the value type that it has in bytecode, if the producer keeps it as another kind of attribute.
     pub kept_as: Option<(AttrClass, Option<String>)>,
+    /// Whether the producer stores it only if it is not at its default.
+    pub omits_default: bool,
 }
 
 /// How bytecode stores a property.
@@ -132,7 +134,8 @@ pub enum Storage {
     String,
     /// As a sparse array, from version 6 on. Generic form shows `array<i32>`.
     Segments,
-    /// Not at all, since the producer lacks it. It must be absent or have its default.
+    /// Not at all, since the producer lacks it. It must be absent or have its default. An attribute of that name in
+    /// the op's dictionary is an ordinary one.
     Nowhere,
     /// Not at all, since it follows from the rest of the op. The op's `finish` hook puts it back.
     Derived,
@@ -274,7 +277,11 @@ impl OpDef {
     /// Whether the op has [`OPERAND_SEGMENTS`] or [`RESULT_SEGMENTS`], which come last.
     #[inline]
     pub fn has_segments(&self, name: &str) -> bool {
-        self.properties.iter().rev().take(2).any(|property| property.name == name)
+        self.properties
+            .iter()
+            .rev()
+            .take(2)
+            .any(|property| property.name == name && property.storage != Storage::Dictionary)
     }
 
     /// The name of an operand group, a result group or a property.
@@ -301,7 +308,7 @@ impl Storage {
     /// Whether MLIR counts the property among the op's attributes.
     #[inline]
     pub fn is_attribute(self) -> bool {
-        matches!(self, Self::Attribute | Self::Dictionary | Self::Segments)
+        !matches!(self, Self::Flag | Self::Integer | Self::OptionalInteger | Self::String)
     }
 }
 
@@ -325,13 +332,6 @@ impl fmt::Display for AttrClass {
             Self::Location => "a location",
             Self::Dialect(name) => return write!(f, "a #{name} attribute"),
         })
-    }
-}
-
-impl Storage {
-    /// Whether the property is a plain value and no attribute, so that an attribute dictionary cannot stand in for it.
-    pub fn is_plain(self) -> bool {
-        matches!(self, Self::Flag | Self::Integer | Self::OptionalInteger | Self::String)
     }
 }
 

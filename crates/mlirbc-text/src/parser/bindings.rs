@@ -82,7 +82,10 @@ impl BoundOp {
     fn sort(&self, ctx: &mut Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> (Option<Attr>, Attr) {
         let mut slots: SmallVec<[Option<Attr>; 32]> = smallvec![None; self.properties.len()];
         let mut discardable = SmallVec::<[NamedAttr; 8]>::new();
-        let is_attribute = |&index: &usize| self.def.properties[index].storage.is_attribute();
+        let is_attribute = |&index: &usize| {
+            let storage = self.def.properties[index].storage;
+            storage.is_attribute() && storage != Storage::Nowhere
+        };
         for entry in attributes {
             match self.property_index(ctx, entry.name).filter(is_attribute) {
                 Some(index) => slots[index] = Some(entry.value),

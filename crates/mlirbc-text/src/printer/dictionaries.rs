@@ -1,7 +1,7 @@
 //! The dictionary that ends an op's custom syntax, with what the syntax has not shown.
 
 use mlirbc_ir::{NamedAttr, OpRef};
-use mlirbc_tables::OpView;
+use mlirbc_tables::{OpView, Storage};
 use smallvec::SmallVec;
 
 use super::{OpStyle, Printer};
@@ -20,8 +20,11 @@ impl Printer<'_> {
         mut keep: impl FnMut(&mut Self, NamedAttr, Option<usize>) -> bool,
     ) -> Entries {
         let mut entries = Entries::new();
-        for &entry in op.properties().iter().chain(op.attributes()) {
-            let index = style.property_index(entry.name);
+        for (position, &entry) in op.properties().iter().chain(op.attributes()).enumerate() {
+            let is_inherent = |&index: &usize| {
+                position < op.properties().len() || style.def.properties[index].storage != Storage::Nowhere
+            };
+            let index = style.property_index(entry.name).filter(is_inherent);
             if index.is_none_or(|index| style.def.properties[index].storage.is_attribute()) && keep(self, entry, index)
             {
                 entries.push(entry);
