@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Compare mlirbc with mlir-opt 22 on random valid modules, for bytes and for text.
 
+Every module is printed in three styles and written, and one in twenty is read back.
 A seed always gives the same module. One that differs is saved, with both outputs.
 """
 
@@ -17,19 +18,16 @@ from random_ir import random_module
 from reference import DEFAULT_PROFILE, MAGIC, ROOT, ToolError, run, tool_of
 
 BATCH = 100
+READ = 5
 MARKER = b"// -----\n"
 COMMON = ["--allow-unregistered-dialect", "--split-input-file"]
 
-
-def aligned_parts(parts: list[bytes]) -> bytes:
-    """Bytecode files with blank parts between them, since the reference needs resources aligned in memory."""
-    marker = MARKER.rstrip()
-    padded = (part + marker + b" " * (16 + -(len(part) + 2 * len(marker)) % 16) for part in parts)
-    return marker.join(padded)
+# The reference's output, and mlirbc's.
+Pair = tuple[bytes, bytes]
 
 
-def outputs(mlirbc: Path, folder: Path, version: int) -> Iterator[tuple[str, bytes, bytes]]:
-    """For each comparison its name, the reference's output and mlirbc's."""
+def outputs(mlirbc: Path, folder: Path, version: int) -> Iterator[tuple[str, list[Pair]]]:
+    """For each comparison its name, and the two outputs for each module."""
 
     def theirs(flags: list[str], file: str = "in.mlir") -> bytes:
         return run([tool_of(DEFAULT_PROFILE), *COMMON, *flags, file], folder)
@@ -37,16 +35,22 @@ def outputs(mlirbc: Path, folder: Path, version: int) -> Iterator[tuple[str, byt
     def ours(flags: list[str], file: str = "in.mlir") -> bytes:
         return run([str(mlirbc), "opt", *COMMON, *flags, file], folder)
 
+    def pairs(expected: bytes, actual: bytes) -> list[Pair]:
+        return list(zip(expected.split(MARKER), actual.split(MARKER), strict=True))
+
     for style in ("custom", "generic", "local-scope"):
-        yield style, theirs(STYLES[style]), ours(STYLES[style])
+        yield style, pairs(theirs(STYLES[style]), ours(STYLES[style]))
     flags = ["--emit-bytecode", f"--emit-bytecode-version={version}"]
     bytecode = theirs(flags)
     producer = bytecode[len(MAGIC) + 1 :].partition(b"\0")[0].decode()
-    yield "write", bytecode, ours([*flags, f"--emit-bytecode-producer={producer}"])
+    yield "write", pairs(bytecode, ours([*flags, f"--emit-bytecode-producer={producer}"]))
 
-    (folder / "in.mlirbc").write_bytes(aligned_parts(bytecode.split(MARKER)))
-    expected, actual = (MARKER.join(tool(STYLES["generic"], "in.mlirbc").split(MARKER)[::2]) for tool in (theirs, ours))
-    yield "read", expected, actual
+    # The reference cannot split bytecode, so reading takes a process per module.
+    read = []
+    for part in bytecode.split(MARKER)[:READ]:
+        (folder / "in.mlirbc").write_bytes(part)
+        read.append((theirs(STYLES["generic"], "in.mlirbc"), ours(STYLES["generic"], "in.mlirbc")))
+    yield "read", read
 
 
 def compare_batch(mlirbc: Path, saved: Path, seeds: range) -> list[str]:
@@ -62,9 +66,8 @@ def compare_batch(mlirbc: Path, saved: Path, seeds: range) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "in.mlir").write_bytes(MARKER.join(modules))
         try:
-            for name, theirs, ours in outputs(mlirbc, Path(folder), version):
-                parts = zip(seeds, modules, theirs.split(MARKER), ours.split(MARKER), strict=True)
-                for seed, module, expected, actual in parts:
+            for name, compared in outputs(mlirbc, Path(folder), version):
+                for seed, module, (expected, actual) in zip(seeds, modules, compared, strict=False):
                     if expected != actual:
                         save(f"{seed}.mlir", module)
                         save(f"{seed}.{name}.expected", expected)

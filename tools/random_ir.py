@@ -338,7 +338,8 @@ class Generator(Entities):
             entries = ", ".join(f"{key}: {blob}" for key, blob in self.resources.items())
             sections.append(f"dialect_resources: {{builtin: {{{entries}}}}}")
         if self.chance(0.1):
-            entries = f"flag: true, text: {self.string()}, data: {self.blob()}"
+            # A string that started with 0x would be a blob.
+            entries = f'flag: true, text: "_{self.string()[1:]}, data: {self.blob()}'
             sections.append(f"external_resources: {{{self.key_prefix}: {{{entries}}}}}")
         return f"{{-# {', '.join(sections)} #-}}" if sections else ""
 
