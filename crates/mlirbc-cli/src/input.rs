@@ -10,7 +10,7 @@ use mlirbc::Error;
 use mlirbc::container::{Chunk, Chunks, Cursor, Payload};
 
 use crate::failure::{Failure, Result};
-use crate::terminal;
+use crate::{mapped, terminal};
 
 /// Below this size, copying a file costs less than mapping it.
 const SMALLEST_MAPPED: u64 = 128 << 10;
@@ -103,7 +103,7 @@ fn contents(mut file: File) -> io::Result<(Bytes, Option<File>)> {
         // SAFETY: The file must not change while it is mapped. This program replaces files instead of writing into
         // them, and the manual asks the same of others.
         #[expect(unsafe_code)]
-        return unsafe { Mmap::map(&file) }.map(|map| (Bytes::from_owner(map), Some(file)));
+        return unsafe { Mmap::map(&file) }.map(|map| (mapped::share(map), Some(file)));
     }
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;

@@ -5,6 +5,7 @@ mod commands;
 mod failure;
 mod findings;
 mod input;
+mod mapped;
 mod options;
 mod output;
 mod progress;
