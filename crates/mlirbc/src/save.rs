@@ -42,7 +42,15 @@ impl<'a> From<Chunks<Cursor<'a>>> for Bytecode<'a> {
     }
 }
 
-impl Bytecode<'_> {
+impl<'a> Bytecode<'a> {
+    /// The pieces of a file that is a copy of its input, for a caller that copies them by their offsets.
+    pub fn as_copy(&self) -> Option<&Chunks<Cursor<'a>>> {
+        match &self.0 {
+            Layout::Encoded(_) => None,
+            Layout::Copied(chunks) => Some(chunks),
+        }
+    }
+
     /// The size of the file.
     pub fn size(&self) -> u64 {
         match &self.0 {

@@ -62,7 +62,10 @@ impl Args {
 
     fn convert(&self, input: &Input, load: &LoadOptions, save: &SaveOptions) -> Result {
         let converted = mlirbc::convert(&input.bytes, load, save).map_err(|error| input.blame(error))?;
-        output::write(&self.output_for(&input.path), Content::Binary, |out| Ok(converted.bytecode.write_to(out)?))?;
+        output::write(&self.output_for(&input.path), Content::Binary, |out| match converted.bytecode.as_copy() {
+            Some(chunks) => Ok(input.copy(chunks.clone(), out)?),
+            None => Ok(converted.bytecode.write_to(out)?),
+        })?;
         if self.inputs.len() == 1 {
             // The process is about to end, which frees the IR faster.
             mem::forget(converted);

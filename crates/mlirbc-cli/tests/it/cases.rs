@@ -64,3 +64,8 @@ fn diff() {
 fn errors() {
     run_group("errors");
 }
+
+#[test]
+fn inspect() {
+    run_group("inspect");
+}
