@@ -1,3 +1,4 @@
 //! Tests of the shipped tables and hooks.
 
+mod llvm;
 mod profiles;

@@ -22,7 +22,8 @@ impl Printer<'_> {
         let mut entries = Entries::new();
         for (position, &entry) in op.properties().iter().chain(op.attributes()).enumerate() {
             let is_inherent = |&index: &usize| {
-                position < op.properties().len() || style.def.properties[index].storage != Storage::Nowhere
+                let storage = &style.def.properties[index].storage;
+                position < op.properties().len() || (storage.is_attribute() && *storage != Storage::Nowhere)
             };
             let index = style.property_index(entry.name).filter(is_inherent);
             if index.is_none_or(|index| style.def.properties[index].storage.is_attribute()) && keep(self, entry, index)
