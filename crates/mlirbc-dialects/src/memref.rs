@@ -13,6 +13,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("alloca_scope", Hook::Op(parse_alloca_scope, print_alloca_scope)),
         ("dma_start", Hook::Op(parse_dma_start, print_dma_start)),
         ("GlobalMemrefOpTypeAndInitialValue", Hook::Directive(parse_global, print_global)),
+        ("MirroredTypes", Hook::Directive(parse_mirrored_types, print_mirrored_types)),
         ("Permutation", Hook::Directive(parse_permutation, print_permutation)),
     ],
 };
@@ -75,6 +76,11 @@ pub(crate) fn print_stride(p: &mut Printer<'_>, rest: &[Value]) -> Printed {
     Some(())
 }
 
+/// Whether all operands of a DMA but its memrefs are indices, as its text implies.
+pub(crate) fn has_only_indices_beside(op: OpView<'_>, memrefs: &[Type]) -> bool {
+    op.operand_types().filter(|&ty| ty != Type::INDEX).eq(memrefs.iter().copied())
+}
+
 /// Prints the memref at the front of `rest` with as many indices as its rank, and gives its type.
 fn print_access(p: &mut Printer<'_>, rest: &mut &[Value]) -> Option<Type> {
     let memref = *rest.split_off_first()?;
@@ -95,8 +101,8 @@ fn print_dma_start(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     print_stride(p, rest)?;
     p.attr_dict(op, &[]);
     p.text(" : ");
-    p.types([source, target, tag]);
-    Some(())
+    let memrefs = [source, target, tag];
+    has_only_indices_beside(op, &memrefs).then(|| p.types(memrefs))
 }
 
 /// The type of the elements that can fill a memref.
@@ -143,6 +149,19 @@ fn print_global(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -
         Some(_) => return None,
     }
     Some(())
+}
+
+/// `type,+`, for the operands and the results alike
+fn parse_mirrored_types(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    let types = p.type_list()?;
+    arguments.set_types(op, 0, &types);
+    arguments.set_types(op, 1, &types);
+    Ok(())
+}
+
+fn print_mirrored_types(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
+    let types = arguments.types(op, 0);
+    (!types.is_empty() && types == arguments.types(op, 1)).then(|| p.types(types))
 }
 
 /// `(dims) -> (results)`, which never has an alias

@@ -6,7 +6,7 @@ use mlirbc_text::{OpState, Operand, Operands, Parser, Printed, Printer, Result, 
 use smallvec::SmallVec;
 
 use super::operands::{self, InlineMap};
-use crate::memref::{parse_stride, print_stride};
+use crate::memref::{has_only_indices_beside, parse_stride, print_stride};
 
 const START_MAPS: &[&str] = &["src_map", "dst_map", "tag_map"];
 const WAIT_MAPS: &[&str] = &["tag_map"];
@@ -47,9 +47,8 @@ fn print(p: &mut Printer<'_>, op: OpView<'_>, maps: &[&str], may_stride: bool) -
     p.value(*rest.split_off_first()?);
     print_stride(p, rest).filter(|()| may_stride || rest.is_empty())?;
     p.text(" : ");
-    p.types(types);
     // The syntax has no place for other attributes.
-    (op.attributes().len() == maps.len()).then_some(())
+    (op.attributes().len() == maps.len() && has_only_indices_beside(op, &types)).then(|| p.types(types))
 }
 
 pub(super) fn parse_start(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {

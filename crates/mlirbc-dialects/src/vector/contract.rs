@@ -1,11 +1,11 @@
 //! `vector.contract` and `vector.outerproduct`.
 
-use mlirbc_ir::Type;
+use mlirbc_ir::{Context, Type};
 use mlirbc_tables::OpView;
 use mlirbc_text::{OpState, Operands, Parser, Printed, Printer, Result};
 use smallvec::SmallVec;
 
-use super::{dimensions, vector_of};
+use super::{Implied, dimensions};
 use crate::common::iterators;
 
 /// The properties in the dictionary that opens a contraction.
@@ -53,19 +53,27 @@ pub(super) fn print_contract(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     Some(())
 }
 
+/// The rows are those of `lhs`. There are columns if `rhs` is a vector too.
+fn outer_product(ctx: &Context, lhs: Type, rhs: Type) -> Option<Implied> {
+    let mut shape = dimensions(ctx, lhs).filter(|rows| rows.len() == 1)?;
+    shape.extend(dimensions(ctx, rhs).and_then(|columns| columns.first().copied()));
+    Some(Implied { dimensions: shape, element: ctx[lhs].element()? })
+}
+
 /// `operand , operand (, operand)? attr-dict : vector-type , type`
 pub(super) fn parse_outer_product(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     let (operands, lhs, rhs) = parse_factors(p, op)?;
-    let mut shape = dimensions(p.ctx, lhs)
-        .filter(|rows| rows.len() == 1)
-        .ok_or_else(|| op.error("the first operand must be a vector of one dimension"))?;
-    shape.extend(dimensions(p.ctx, rhs).and_then(|columns| columns.first().copied()));
-    let result = vector_of(p.ctx, &shape, p.ctx.element_or_self(lhs));
+    let unfit = || op.error("the first operand must be a vector of one dimension");
+    let result = outer_product(p.ctx, lhs, rhs).ok_or_else(unfit)?.intern(p.ctx);
     op.result_types.push(result);
     p.resolve_each(op, &operands, &[lhs, rhs, result][..operands.len().clamp(2, 3)])
 }
 
 pub(super) fn print_outer_product(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
+    if !outer_product(op.ctx, op.operand_type("lhs")?, op.operand_type("rhs")?)?.is(op.ctx, *op.result_types().first()?)
+    {
+        return None;
+    }
     p.text(" ");
     p.values(op.operands());
     // The kind says how to combine with the accumulator, so it means nothing without one.

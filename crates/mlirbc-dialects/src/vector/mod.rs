@@ -3,10 +3,12 @@
 mod contract;
 mod transfer;
 
+use std::iter::{once, repeat};
+
 use mlirbc_ir::limits::MAX_IMPLIED_RESULTS;
-use mlirbc_ir::{Context, Region, Type, TypeKind};
+use mlirbc_ir::{Attr, Context, Region, Type, TypeKind};
 use mlirbc_tables::OpView;
-use mlirbc_text::{Hook, HookSet, OpState, Parser, Printed, Printer, Result, Shape};
+use mlirbc_text::{Arguments, Hook, HookSet, OpState, Parser, Printed, Printer, Result, Shape, Types};
 use smallvec::SmallVec;
 
 pub(crate) const HOOKS: HookSet = HookSet {
@@ -15,10 +17,10 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("contract", Hook::Op(contract::parse_contract, contract::print_contract)),
         ("mask", Hook::Op(parse_mask, print_mask)),
         ("outerproduct", Hook::Op(contract::parse_outer_product, contract::print_outer_product)),
-        ("shuffle", Hook::Infer(infer_shuffle)),
-        ("to_elements", Hook::Infer(infer_elements)),
         ("transfer_read", Hook::Op(transfer::parse_read, transfer::print_read)),
         ("transfer_write", Hook::Op(transfer::parse_write, transfer::print_write)),
+        ("Elements", Hook::Directive(imply_elements, check_elements)),
+        ("Shuffled", Hook::Directive(imply_shuffled, check_shuffled)),
     ],
 };
 
@@ -29,39 +31,64 @@ type Dimensions = SmallVec<[Dimension; 8]>;
 /// The dimensions of a type, if it is a vector.
 fn dimensions(ctx: &Context, ty: Type) -> Option<Dimensions> {
     let TypeKind::Vector { shape, scalable, .. } = ctx[ty] else { return None };
-    let scalable = ctx[scalable].iter().copied().chain(std::iter::repeat(false));
+    let scalable = ctx[scalable].iter().copied().chain(repeat(false));
     Some(ctx[shape].iter().copied().zip(scalable).collect())
 }
 
-fn vector_of(ctx: &mut Context, dimensions: &[Dimension], element: Type) -> Type {
-    let (shape, scalable): (Shape, SmallVec<[bool; 8]>) = dimensions.iter().copied().unzip();
-    ctx.vector(&shape, &scalable, element)
+/// A vector type that an op's text implies. A printer can compare it with a type without interning it.
+struct Implied {
+    dimensions: Dimensions,
+    element: Type,
 }
 
-/// The type of an op's first operand, which must be a vector.
-fn first_vector(p: &Parser<'_>, op: &OpState) -> Result<Type> {
-    let ty = op.operands.first().map(|&operand| p.body.value_type(operand));
-    ty.filter(|&ty| matches!(p.ctx[ty], TypeKind::Vector { .. }))
-        .ok_or_else(|| op.error("the first operand must be a vector"))
+impl Implied {
+    fn intern(&self, ctx: &mut Context) -> Type {
+        let (shape, scalable): (Shape, SmallVec<[bool; 8]>) = self.dimensions.iter().copied().unzip();
+        ctx.vector(&shape, &scalable, self.element)
+    }
+
+    fn is(&self, ctx: &Context, ty: Type) -> bool {
+        ctx[ty].element() == Some(self.element) && dimensions(ctx, ty).as_ref() == Some(&self.dimensions)
+    }
 }
 
-/// The first operand's type, with one row for each item of the mask.
-fn infer_shuffle(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    let source = first_vector(p, op)?;
-    let rows = p.get(op, "mask").and_then(|mask| p.ctx.as_elements(mask)).map_or(0, |mask| mask.count);
-    let mut shape = Shape::from_elem(rows.max(1) as i64, 1);
-    shape.extend(p.ctx.shape(source).unwrap_or_default().iter().skip(1).copied());
-    op.result_types.push(p.ctx.vector(&shape, &[], p.ctx.element_or_self(source)));
+/// The type of the source, with one row for each item of the mask.
+fn shuffled(ctx: &Context, source: &[Type], mask: Option<Attr>) -> Option<Implied> {
+    let (source, rows) = (*source.first()?, ctx.as_elements(mask?)?.count.max(1));
+    let inner = dimensions(ctx, source)?.into_iter().skip(1);
+    Some(Implied { dimensions: once((rows as i64, false)).chain(inner).collect(), element: ctx[source].element()? })
+}
+
+/// No text: the result type of a shuffle.
+fn imply_shuffled(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    let result = shuffled(p.ctx, arguments.parsed_types(op, 0), arguments.parsed_property(p, op, 1));
+    let result = result.ok_or_else(|| op.error("only vectors can be shuffled"))?;
+    arguments.set_types(op, 2, &[result.intern(p.ctx)]);
     Ok(())
 }
 
-/// One result for each element of the operand.
-fn infer_elements(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    let source = first_vector(p, op)?;
-    let count = p.ctx.element_count(source).filter(|&count| count <= MAX_IMPLIED_RESULTS);
-    let count = count.ok_or_else(|| op.error(format!("this op would have more than {MAX_IMPLIED_RESULTS} results")))?;
-    op.result_types.resize(count as usize, p.ctx.element_or_self(source));
+fn check_shuffled(_: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
+    let result = shuffled(op.ctx, &arguments.types(op, 0), arguments.property(op, 1))?;
+    result.is(op.ctx, *op.result_types().first()?).then_some(())
+}
+
+/// One type for each element of the source.
+fn elements(ctx: &Context, source: &[Type]) -> Option<Types> {
+    let source = *source.first()?;
+    let count = ctx.element_count(source).filter(|&count| count <= MAX_IMPLIED_RESULTS)?;
+    Some(Types::from_elem(ctx[source].element()?, count as usize))
+}
+
+/// No text: the result types of `vector.to_elements`.
+fn imply_elements(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    let unfit = || op.error(format!("the operand must be a vector of at most {MAX_IMPLIED_RESULTS} elements"));
+    let results = elements(p.ctx, arguments.parsed_types(op, 0)).ok_or_else(unfit)?;
+    arguments.set_types(op, 1, &results);
     Ok(())
+}
+
+fn check_elements(_: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
+    (elements(op.ctx, &arguments.types(op, 0))?[..] == *op.result_types()).then_some(())
 }
 
 /// `operand (, operand)? region attr-dict : type (-> result-types)?`
@@ -103,6 +130,9 @@ fn print_mask(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
         }
         _ => return None,
     };
+    if op.operand_type("passthru").is_some_and(|ty| op.result_types().first() != Some(&ty)) {
+        return None;
+    }
     p.text(" ");
     p.values(op.operands());
     p.between(" { ", " }", |p| p.inline_op(op.at(shown)));

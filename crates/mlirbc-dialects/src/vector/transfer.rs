@@ -1,12 +1,14 @@
 //! `vector.transfer_read` and `vector.transfer_write`, whose text may leave out the permutation map
 //! and the bounds, and always leaves out the type of the mask.
 
+use std::ops::Range;
+
 use mlirbc_ir::{AffineExprKind, AffineMap, Attr, AttrKind, Context, Type, TypeKind};
 use mlirbc_tables::{OPERAND_SEGMENTS, OpView, Presence};
 use mlirbc_text::{OpState, Operand, Operands, Parser, Printed, Printer, Result};
 use smallvec::SmallVec;
 
-use super::{Dimension, Dimensions, dimensions, vector_of};
+use super::{Dimension, Dimensions, Implied, dimensions};
 
 const MAP: &str = "permutation_map";
 const IN_BOUNDS: &str = "in_bounds";
@@ -42,7 +44,7 @@ impl Transfer {
 
     /// Fills in the properties that the text left out, and appends the mask.
     fn finish(&self, p: &mut Parser<'_>, op: &mut OpState, base: Type, vector: Type) -> Result<()> {
-        let (TypeKind::MemRef { shape, element, .. } | TypeKind::Tensor { shape, element, .. }) = p.ctx[base] else {
+        let (TypeKind::MemRef { element, .. } | TypeKind::Tensor { element, .. }) = p.ctx[base] else {
             return Err(op.error(format!("{} is neither a ranked memref nor a ranked tensor", p.describe(base))));
         };
         let sizes =
@@ -50,9 +52,9 @@ impl Transfer {
         let map = match p.get(op, MAP) {
             Some(map) => p.ctx.as_affine_map(map).ok_or_else(|| op.error(format!("'{MAP}' must be an affine map")))?,
             None => {
-                let rank = p.ctx[shape].len();
-                let map = default_map(p.ctx, rank, element, &sizes)
+                let picked = default_dimensions(p.ctx, base, sizes.len())
                     .ok_or_else(|| op.error(format!("a transfer between types of these ranks needs a '{MAP}'")))?;
+                let map = p.ctx.projection_map(picked.end, picked);
                 let attr = p.ctx.attr(AttrKind::AffineMap(map));
                 p.set(op, MAP, attr);
                 map
@@ -71,18 +73,20 @@ impl Transfer {
         }
         let ty = mask_type(p.ctx, map, &sizes)
             .ok_or_else(|| op.error(format!("'{MAP}' must have one result for each dimension of the vector")))?;
+        let ty = ty.intern(p.ctx);
         p.resolve(op, mask, ty)
     }
 }
 
-/// The map that picks the last dimensions of the base: those of the vector, less those of an element.
-fn default_map(ctx: &mut Context, rank: usize, element: Type, vector: &[Dimension]) -> Option<AffineMap> {
-    let picked = vector.len().checked_sub(dimensions(ctx, element).map_or(0, |inner| inner.len()))?;
-    Some(ctx.projection_map(rank as u32, rank.checked_sub(picked)? as u32..rank as u32))
+/// What the default map picks: the base's last dimensions, one for each of the vector's that its element lacks.
+fn default_dimensions(ctx: &Context, base: Type, vector_rank: usize) -> Option<Range<u32>> {
+    let rank = ctx.shape(base)?.len();
+    let picked = vector_rank.checked_sub(dimensions(ctx, ctx[base].element()?).map_or(0, |inner| inner.len()))?;
+    Some(rank.checked_sub(picked)? as u32..rank as u32)
 }
 
 /// A mask has the vector's dimensions in the order of the base, without those that are broadcast.
-fn mask_type(ctx: &mut Context, map: AffineMap, vector: &[Dimension]) -> Option<Type> {
+fn mask_type(ctx: &Context, map: AffineMap, vector: &[Dimension]) -> Option<Implied> {
     let results = Some(&ctx[map.results]).filter(|results| results.len() == vector.len())?;
     let mut masked = SmallVec::<[(u32, Dimension); 8]>::new();
     for (&result, &dimension) in results.iter().zip(vector) {
@@ -91,8 +95,11 @@ fn mask_type(ctx: &mut Context, map: AffineMap, vector: &[Dimension]) -> Option<
         }
     }
     masked.sort_by_key(|&(position, _)| position);
-    let masked: Dimensions = masked.into_iter().map(|(_, dimension)| dimension).collect();
-    Some(vector_of(ctx, if masked.is_empty() { &[(1, false)] } else { &masked }, Type::I1))
+    let mut dimensions: Dimensions = masked.into_iter().map(|(_, dimension)| dimension).collect();
+    if dimensions.is_empty() {
+        dimensions.push((1, false));
+    }
+    Some(Implied { dimensions, element: Type::I1 })
 }
 
 /// `access , padding (, mask)? attr-dict : base-type , vector-type`
@@ -121,15 +128,28 @@ pub(super) fn parse_write(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     transfer.finish(p, op, base, vector)
 }
 
-/// Whether a map picks its last dimensions, in order.
-fn is_minor_identity(ctx: &Context, map: AffineMap) -> bool {
-    let results = &ctx[map.results];
-    let last = (0..map.dims).rev().take(results.len()).map(AffineExprKind::Dim);
-    map.symbols == 0 && results.iter().rev().map(|&result| ctx[result]).eq(last)
+/// Whether the parser would give the padding and the mask the types that they have.
+fn has_implied_types(op: OpView<'_>, map: AffineMap, vector: Type) -> Option<bool> {
+    let (base, vector) = (op.operand_type("base")?, dimensions(op.ctx, vector)?);
+    let (TypeKind::MemRef { element, .. } | TypeKind::Tensor { element, .. }) = op.ctx[base] else { return None };
+    let is_mask = |ty| mask_type(op.ctx, map, &vector).is_some_and(|mask| mask.is(op.ctx, ty));
+    Some(op.operand_type("padding").is_none_or(|ty| ty == element) && op.operand_type("mask").is_none_or(is_mask))
+}
+
+/// Whether the parser would choose this map if the text left it out.
+fn is_default_map(op: OpView<'_>, map: AffineMap, vector: Type) -> Option<bool> {
+    let base = op.operand_type("base")?;
+    let picked = default_dimensions(op.ctx, base, op.ctx.shape(vector)?.len())?;
+    let results = op.ctx[map.results].iter().map(|&result| op.ctx[result]);
+    Some((map.dims, map.symbols) == (picked.end, 0) && results.eq(picked.map(AffineExprKind::Dim)))
 }
 
 /// ` %before[%indices], %after attr-dict : type, type`
-fn print(p: &mut Printer<'_>, op: OpView<'_>, before: usize, types: [Type; 2]) -> Printed {
+fn print(p: &mut Printer<'_>, op: OpView<'_>, before: usize, vector: Type, types: [Type; 2]) -> Printed {
+    let map = op.ctx.as_affine_map(op.get(MAP)?)?;
+    if !has_implied_types(op, map, vector)? {
+        return None;
+    }
     let indices = op.operands_named("indices");
     let (before, after) = (op.operands().get(..before)?, op.operands().get(before + indices.len()..)?);
     p.between(" ", "[", |p| p.values(before));
@@ -137,9 +157,9 @@ fn print(p: &mut Printer<'_>, op: OpView<'_>, before: usize, types: [Type; 2]) -
     p.text(if after.is_empty() { "]" } else { "], " });
     p.values(after);
     let mut elided = SmallVec::<[&str; 3]>::from_elem(OPERAND_SEGMENTS, 1);
-    elided.extend(is_minor_identity(op.ctx, op.ctx.as_affine_map(op.get(MAP)?)?).then_some(MAP));
     let in_bounds = op.ctx.as_array(op.get(IN_BOUNDS).unwrap_or(Attr::EMPTY_ARRAY))?;
     elided.extend(in_bounds.iter().all(|&flag| flag == Attr::FALSE).then_some(IN_BOUNDS));
+    elided.extend((is_default_map(op, map, vector) == Some(true)).then_some(MAP));
     p.attr_dict(op, &elided);
     p.text(" : ");
     p.types(types);
@@ -147,13 +167,14 @@ fn print(p: &mut Printer<'_>, op: OpView<'_>, before: usize, types: [Type; 2]) -
 }
 
 pub(super) fn print_read(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    print(p, op, 1, [op.operand_type("base")?, *op.result_types().first()?])
+    let vector = *op.result_types().first()?;
+    print(p, op, 1, vector, [op.operand_type("base")?, vector])
 }
 
 pub(super) fn print_write(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    let base = op.operand_type("base")?;
+    let (vector, base) = (op.operand_type("valueToStore")?, op.operand_type("base")?);
     if op.result_types() != op.ctx[base].is_tensor().then_some(base).as_slice() {
         return None;
     }
-    print(p, op, 2, [op.operand_type("valueToStore")?, base])
+    print(p, op, 2, vector, [vector, base])
 }
