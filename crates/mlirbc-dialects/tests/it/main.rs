@@ -2,3 +2,4 @@
 
 mod llvm;
 mod profiles;
+mod refusals;

@@ -1,6 +1,7 @@
 //! Tests of table text, layers and the importer.
 
 mod formats;
+mod hook_data;
 mod import;
 mod layers;
 
