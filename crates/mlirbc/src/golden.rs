@@ -15,7 +15,7 @@ use bytes::Bytes;
 use mlirbc_ir::{AttrKind, Context, IdMap};
 
 use crate::diff::{Diff, DiffError, DiffOptions, Operand, Side, compare_operands};
-use crate::{Document, LoadOptions, Result, SaveOptions, require_bytecode};
+use crate::{Bytecode, Document, LoadOptions, Result, SaveOptions, require_bytecode};
 
 /// How text is converted. What is not given here is taken from the golden file, so that it passes on any machine.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +41,7 @@ pub fn compare(source: impl Into<Bytes>, golden: impl Into<Bytes>, settings: &Se
 /// The bytes that the golden file of `source` should have. An `existing` one that can be read passes on its settings.
 pub fn regenerate(source: &Bytes, existing: Option<&Bytes>, settings: &Settings) -> Result<Vec<u8>> {
     let golden = existing.and_then(|bytes| read_golden(bytes.clone(), settings).ok());
-    Ok(convert_like(source, golden.as_ref(), settings)?.bytes.into())
+    Ok(convert_like(source, golden.as_ref(), settings)?.bytecode.to_vec()?)
 }
 
 /// Asserts that `source` converts to `golden`, for use in a `#[test]`.
@@ -67,7 +67,7 @@ fn read_golden(bytes: Bytes, settings: &Settings) -> Result<Operand> {
 /// Text and the bytecode that it gave.
 pub(crate) struct Conversion {
     text: Document,
-    bytes: Bytes,
+    bytecode: Bytecode<'static>,
     profile: String,
 }
 
@@ -90,23 +90,24 @@ pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &S
     load.profile = load.profile.or_else(|| save.target.clone());
     let mut text = Document::load(source.clone(), &load)?;
     text.source.iter_mut().for_each(|source| source.name.clone_from(&settings.load.source_name));
-    let bytes = text.save(&save)?.to_vec()?.into();
-    Ok(Conversion { profile: save.target.unwrap_or_else(|| text.profile().to_owned()), text, bytes })
+    let bytecode = text.save(&save)?;
+    Ok(Conversion { profile: save.target.unwrap_or_else(|| text.profile().to_owned()), text, bytecode })
 }
 
 /// Compares bytecode with a conversion, which is on `side`.
 pub(crate) fn compare_converted(
     model: Operand,
-    Conversion { text, bytes, profile }: Conversion,
+    Conversion { text, bytecode, profile }: Conversion,
     side: Side,
     options: &DiffOptions,
 ) -> Result<Diff, DiffError> {
-    if bytes == model.bytes {
+    if bytecode.equals(&model.bytes) {
         return Ok(Diff::default());
     }
     // Reading the bytes back shows what an old version or another target has made of the text.
     let load = LoadOptions { profile: Some(profile), dialects: text.dialects.clone(), ..LoadOptions::default() };
-    let mut converted = Operand::load(bytes, &load).map_err(|error| side.blame(error))?;
+    let bytes = bytecode.to_vec().map_err(|error| side.blame(error))?;
+    let mut converted = Operand::load(bytes.into(), &load).map_err(|error| side.blame(error))?;
     converted.document.point_into_text_of(text);
     match side {
         Side::Old => compare_operands(converted, model, options),

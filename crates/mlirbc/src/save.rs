@@ -51,6 +51,11 @@ impl<'a> Bytecode<'a> {
         }
     }
 
+    /// Whether the file is `expected`, found without holding it in memory.
+    pub fn equals(&self, expected: &[u8]) -> bool {
+        self.size() == expected.len() as u64 && self.write_to(&mut Expect(expected)).is_ok()
+    }
+
     /// The size of the file.
     pub fn size(&self) -> u64 {
         match &self.0 {
@@ -72,6 +77,20 @@ impl<'a> Bytecode<'a> {
         let mut bytes = Vec::with_capacity(self.size() as usize);
         self.write_to(&mut bytes)?;
         Ok(bytes)
+    }
+}
+
+/// A writer that accepts only these bytes.
+struct Expect<'a>(&'a [u8]);
+
+impl Write for Expect<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.strip_prefix(bytes).ok_or(io::ErrorKind::InvalidData)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args as _, Command};
+use mlirbc::container::{Container, Rewrite};
 use mlirbc::{Document, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, Version};
 
 use super::verify::load_verified;
@@ -129,18 +130,19 @@ impl Args {
         })
     }
 
-    fn emit(&self, mut document: Document, out: &mut dyn Write) -> mlirbc::Result<()> {
+    fn emit(&self, document: Document, out: &mut dyn Write) -> mlirbc::Result<()> {
         if !self.emit_bytecode {
             return document.print(&self.print_options(), out);
         }
-        if self.elide_resource_data_from_bytecode {
-            let ctx = &mut document.module.ctx;
-            ctx.resources().for_each(|resource| ctx.set_resource_value(resource, None));
-        }
         let producer = self.emit_bytecode_producer.as_ref().map(bytes_of);
-        Ok(document
-            .save(&SaveOptions { producer, version: self.emit_bytecode_version, target: None, verify: false })?
-            .write_to(out)?)
+        // The document was verified when it was loaded.
+        let options = SaveOptions { producer, version: self.emit_bytecode_version, target: None, verify: false };
+        let bytecode = document.save(&options)?;
+        if !self.elide_resource_data_from_bytecode {
+            return Ok(bytecode.write_to(out)?);
+        }
+        let rewrite = Rewrite { drop_blobs: true, ..Rewrite::default() };
+        Ok(rewrite.apply(&Container::read(&bytecode.to_vec()?)?)?.write_to(out)?)
     }
 
     fn print_options(&self) -> PrintOptions {

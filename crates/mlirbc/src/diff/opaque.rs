@@ -28,7 +28,7 @@ pub fn compare(operands: Pair<&Operand>, files: Pair<&File<'_>>, findings: &mut 
         return;
     }
 
-    let mut readers = operands.with(files, |operand, file| Reader::new(operand, file));
+    let mut readers = operands.with(files, Reader::new);
     let locations_differ = findings.met(Cause::Locations);
     let mut has_entries = false;
     for place in places {
