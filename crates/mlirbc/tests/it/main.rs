@@ -3,3 +3,4 @@
 mod build;
 mod diff;
 mod inspect;
+mod literals;
