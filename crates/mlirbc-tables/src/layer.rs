@@ -15,6 +15,9 @@ pub const TABLE_HEADER: &str = "mlirbc-table 1";
 /// The extension of a file that holds tables.
 pub const TABLE_EXTENSION: &str = "table";
 
+/// The most names of one header, all of which a look-up of one of them reads.
+const MAX_NAMES: usize = 256;
+
 /// What an entry describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -50,7 +53,7 @@ impl Kind {
 }
 
 /// What an entry does to the entries of the same name below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Action {
     Define,
     Patch,
@@ -93,6 +96,9 @@ impl<'a> Entry<'a> {
     }
 
     fn check_names(self) -> Result<(), TableError> {
+        if self.names().nth(MAX_NAMES).is_some() {
+            return Err(self.header.error(format!("a header may have at most {MAX_NAMES} names")));
+        }
         let is_dotted = |name: &str| name.split_once('.').is_some_and(|(dialect, _)| !dialect.is_empty());
         let (fits, expected) = match self.kind {
             Kind::Switches => (self.names.is_empty(), "no name"),
@@ -134,6 +140,10 @@ fn stored_key(kind: Kind, first: &str, second: &str) -> u32 {
 }
 
 const KIND_SHIFT: u32 = 29;
+
+fn is_version(line: &Line<'_>) -> bool {
+    line.keyword() == "mlirbc-table"
+}
 
 fn record(key: u32, offset: usize) -> Record {
     (u64::from(key) << 32 | offset as u64).to_be_bytes()
@@ -180,7 +190,6 @@ impl Layer {
         if u32::try_from(self.text.len()).is_err() {
             return Err(self.error_at(0, "a table must be smaller than 4 GiB".into()));
         }
-        let is_version = |line: &Line<'_>| line.keyword() == "mlirbc-table";
         if !lines(self, 0).next().is_some_and(|line| is_version(&line)) {
             return Err(self.error_at(0, format!("a table starts with the line `{TABLE_HEADER}`")));
         }
@@ -225,6 +234,11 @@ impl Layer {
             let offset = u64::from_be_bytes(record) as u32;
             Entry::parse(lines(self, offset as usize).next()?).ok()
         })
+    }
+
+    /// All entries, in the order of the text.
+    pub(crate) fn in_order(&self) -> impl Iterator<Item = Entry<'_>> {
+        lines(self, 0).filter(|line| !line.indented && !is_version(line)).filter_map(|line| Entry::parse(line).ok())
     }
 
     /// The entries for one name, in the order of the text.

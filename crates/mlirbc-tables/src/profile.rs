@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::decode::{Apply, Edit, EntityDecoder, Faults, OpDecoder, dialect_of};
 use crate::layer::{Action, Entry};
@@ -148,17 +148,19 @@ impl Profile {
         let mut stack = self.0.stack.clone();
         let first = stack.layers.len();
         stack.layers.extend(tables);
-        for layer in &stack.layers[first..] {
+        let added = &stack.layers[first..];
+        let mut checked = HashSet::new();
+        for entry in added.iter().flat_map(Layer::in_order) {
             let mut faults = Faults::new();
-            for entry in Kind::ALL.into_iter().flat_map(|kind| layer.entries(kind)) {
-                entry.names().for_each(|name| stack.check(entry, name, &mut faults));
+            for name in entry.names().filter(|&name| checked.insert((entry.kind, entry.action, name))) {
+                stack.check(entry, name, &mut faults);
             }
             // A lower layer's lines may not fit what lies below them, and are not this table's fault.
-            let is_new = |fault: &TableError| stack.layers[first..].iter().any(|layer| layer.name() == fault.file);
-            if let Some(fault) = faults.into_iter().filter(is_new).min_by_key(|fault| fault.line) {
+            if let Some(fault) = faults.into_iter().find(|fault| added.iter().any(|layer| layer.name() == fault.file)) {
                 return Err(fault);
             }
         }
+        drop(checked);
         Ok(Self::of_stack(self.0.name.clone(), stack))
     }
 

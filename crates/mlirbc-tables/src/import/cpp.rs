@@ -146,3 +146,10 @@ pub(super) fn integer(expression: &str) -> Option<i64> {
         digits => digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| i64::from_str_radix(hex, 16)).ok(),
     }
 }
+
+/// A literal such as `0.5f` or `1e-7` as MLIR spells it: with a point, and with all its digits.
+pub(super) fn float(literal: &str) -> Option<String> {
+    let value = literal.trim_end_matches(['f', 'F']).parse::<f64>().ok().filter(|value| value.is_finite())?;
+    let text = format!("{value:e}");
+    Some(if text.contains('.') { text } else { text.replace('e', ".0e") })
+}

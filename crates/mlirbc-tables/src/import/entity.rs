@@ -150,10 +150,11 @@ fn default_value(
     let is_zero = expression == "{}" || expression.ends_with("()");
     let last_argument = || cpp::call(expression)?.1.pop();
     match (kind, class) {
-        (_, Some(class)) if kind.starts_with("enum=") => Some(case_of(class, expression)?.spelling.into()),
+        (_, Some(class)) if kind.starts_with("enum=") => Some(case_of(class, expression)?.spelling),
         (_, Some(class)) => classes.case_attribute(class, last_argument()?),
         ("bool", _) if is_zero => Some("false".into()),
         ("bool", _) => expression.parse::<bool>().ok().map(|_| expression.into()),
+        ("float", _) => cpp::float(if is_zero { "0" } else { expression }),
         ("string", _) if is_zero => Some("\"\"".into()),
         ("string", _) => expression.starts_with('"').then(|| expression.into()),
         ("attr:bool", _) => last_argument().filter(|value| value.parse::<bool>().is_ok()).map(Into::into),

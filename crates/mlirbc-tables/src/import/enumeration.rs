@@ -50,10 +50,10 @@ impl Enums {
 }
 
 /// One case of an enum record.
-pub(super) struct Case<'a> {
+struct Case<'a> {
     symbol: &'a str,
-    pub spelling: &'a str,
-    pub value: u64,
+    spelling: &'a str,
+    value: u64,
 }
 
 fn cases(record: Record<'_>) -> impl Iterator<Item = Case<'_>> {
@@ -64,10 +64,23 @@ fn cases(record: Record<'_>) -> impl Iterator<Item = Case<'_>> {
     })
 }
 
-/// The case that a C++ expression such as `ns::Enum::symbol`, `Enum()` or `{}` names.
-pub(super) fn case_of<'a>(record: Record<'a>, expression: &str) -> Option<Case<'a>> {
-    let is_zero = expression == "{}" || expression.ends_with("()");
-    cases(record).find(|case| if is_zero { case.value == 0 } else { case.symbol == unqualified(expression) })
+/// A value of an enum: one case, or several flags.
+pub(super) struct Constant {
+    pub spelling: String,
+    pub value: u64,
+}
+
+/// What a C++ expression such as `ns::Enum::a`, `Enum::a | Enum::b`, `Enum()` or `{}` names.
+pub(super) fn case_of(record: Record<'_>, expression: &str) -> Option<Constant> {
+    let case = |term: &str| {
+        let is_zero = term == "{}" || term.ends_with("()");
+        let is_name = term.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:".contains(&byte));
+        cases(record).find(|case| if is_zero { case.value == 0 } else { is_name && case.symbol == unqualified(term) })
+    };
+    let terms: Vec<Case<'_>> = expression.split('|').map(|term| case(term.trim())).collect::<Option<_>>()?;
+    let spellings: Vec<&str> = terms.iter().map(|case| case.spelling).collect();
+    let spelling = spellings.join(record.raw_text("separator").unwrap_or_default());
+    Some(Constant { spelling, value: terms.iter().fold(0, |value, case| value | case.value) })
 }
 
 impl Classes<'_> {

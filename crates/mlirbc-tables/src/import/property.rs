@@ -151,10 +151,17 @@ fn default_attribute(
             Some(default.parse().ok().or_else(|| Some(cpp::integer(default)? != 0))?.to_string())
         }
         ("integer", _) => Some(format!("{} : {}", cpp::integer(default)?, value_type?)),
-        ("float", _) => Some(format!("{:.6e} : {}", default.trim_end_matches('f').parse::<f64>().ok()?, value_type?)),
+        ("float", _) => Some(format!("{} : {}", cpp::float(default)?, value_type?)),
         ("string", _) if default.starts_with('"') => Some(default.into()),
         ("string", _) if is_empty => Some("\"\"".into()),
         ("array", _) if is_empty => Some("[]".into()),
+        ("array", _) => {
+            let builder = base.text("constBuilderCall")?;
+            let (_, suffix) = [("getI64ArrayAttr", ""), ("getI32ArrayAttr", " : i32")]
+                .into_iter()
+                .find(|(name, _)| builder.contains(name))?;
+            Some(format!("[{}]", integers?.iter().map(|item| format!("{item}{suffix}")).collect::<Vec<_>>().join(", ")))
+        }
         ("dictionary", _) if is_empty => Some("{}".into()),
         ("dense-array", element) if is_empty => Some(format!("array<{element}>")),
         ("dense-array", element) => Some(format!("array<{element}: {}>", integers?.join(", "))),

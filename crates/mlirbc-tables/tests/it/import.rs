@@ -27,6 +27,13 @@ fn import_op(mut op: Value) -> ImportedTable {
         "ManyI32": { "!superclasses": ["TypeConstraint", "Variadic"], "baseType": def("I32") },
         "Mask": integer("0xf"),
         "Computed": integer("computeIt()"),
+        "Tiny": { "!superclasses": ["Attr"], "storageType": "FloatAttr", "valueType": def("F64"),
+                  "defaultValue": "0.123456789f" },
+        "F64": { "builderCall": "$_builder.getF64Type()" },
+        "Both": { "!superclasses": ["Attr", "EnumAttrInfo"], "className": "Mode", "separator": "|",
+                  "enumerants": [def("A"), def("B")], "valueType": def("I32"), "defaultValue": "Mode::A | Mode::B" },
+        "A": { "symbol": "A", "str": "a", "value": 1 },
+        "B": { "symbol": "B", "str": "b", "value": 2 },
         "Blob": { "!superclasses": ["Property"], "storageType": "Blob" },
         "Cycle": { "!superclasses": ["Attr"], "baseAttr": def("Cycle") },
         "Traits": { "traits": [def("Traits"), def("Element")] },
@@ -56,6 +63,16 @@ fn builders_and_defaults_become_mlir_text() {
     ];
     assert_eq!(op_lines(&table), expected);
     assert_eq!(table.notes, [""; 0]);
+}
+
+#[test]
+fn defaults_keep_all_their_digits_and_flags() {
+    let table = import_op(json!({ "arguments": dag(&[("Tiny", "scale"), ("Both", "mode")]) }));
+    let expected = [
+        "property scale float of=f64 filled=`1.23456789e-1 : f64`",
+        "property mode enum=toy.Mode of=i32 filled=`3 : i32`",
+    ];
+    assert_eq!(op_lines(&table)[..2], expected);
 }
 
 #[test]

@@ -71,7 +71,8 @@ impl Args {
     fn dump(&self, path: &Path) -> Result<Dump> {
         let is_source = path.extension().is_some_and(|extension| extension == "td");
         let json = if is_source { self.evaluate(path)?.into() } else { Input::open(path)?.bytes };
-        Dump::parse(&json).map_err(|error| Failure::in_file(path.display(), io::Error::from(error)))
+        let unfit = |error| io::Error::other(format!("expected a .td file, or the JSON of one: {error}"));
+        Dump::parse(&json).map_err(|error| Failure::in_file(path.display(), unfit(error)))
     }
 
     /// The JSON of a `.td` file. What the program has to say goes straight to the user.
