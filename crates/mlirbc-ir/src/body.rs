@@ -226,6 +226,18 @@ impl Body {
         op
     }
 
+    /// Makes an op like `model`, with other operands, new results, and no regions or successors.
+    #[inline]
+    pub fn copy_op(&mut self, model: Op, operands: &[Value]) -> Op {
+        let OpData { name, location, properties, attributes, results, .. } = self.ops[model.index()];
+        let start = self.value_types.len() as u32;
+        for value in results.0.range() {
+            self.add_values([self.value_types[value]]);
+        }
+        let results = Values(Span { start, end: self.value_types.len() as u32 });
+        self.add_op(NewOp { properties, attributes, operands, results, ..NewOp::new(name, location) })
+    }
+
     /// Makes an empty block that is in no region yet.
     pub fn add_block(&mut self) -> Block {
         self.blocks.push(BlockData::default());

@@ -97,8 +97,8 @@ impl<'a> OpRef<'a> {
     /// The property or attribute with a name.
     #[inline]
     pub fn get(self, name: &str) -> Option<Attr> {
-        let mut entries = self.properties().iter().chain(self.attributes());
-        entries.find(|entry| self.ctx[entry.name] == *name.as_bytes()).map(|entry| entry.value)
+        let property = self.body.properties(self.id).and_then(|properties| self.ctx.lookup(properties, name));
+        property.or_else(|| self.ctx.lookup(self.body.attributes(self.id), name))
     }
 
     /// The integer property or attribute with a name.

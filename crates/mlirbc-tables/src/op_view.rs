@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 
-use mlirbc_ir::{OpRef, Type, Value, Values};
+use mlirbc_ir::{AttrKind, Blob, OpRef, Type, Value, Values};
 
 use crate::{Arity, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, ValueDef};
 
@@ -80,7 +80,7 @@ impl<'a> OpView<'a> {
     }
 
     fn fits(self, groups: &[ValueDef], segments: &str, count: usize) -> bool {
-        if groups.iter().all(|group| group.arity == Arity::One) {
+        if groups.iter().all(|group| matches!(group.arity, Arity::One)) {
             return groups.len() == count;
         }
         let mut end = 0;
@@ -96,21 +96,27 @@ impl<'a> OpView<'a> {
         sizes_fit && end == count
     }
 
+    #[inline]
+    fn segment_sizes(self, name: &str) -> Option<&'a [[u8; 4]]> {
+        let ctx = self.op.ctx;
+        let AttrKind::DenseArray { element: Type::I32, data } = ctx[self.op.get(name)?] else { return None };
+        if let Blob::Raw(bytes) = &ctx[data] { Some(bytes.as_chunks().0) } else { None }
+    }
+
     /// Where a group lies among `count` values. Without segment sizes, variable groups are equal.
     #[inline]
     fn group(self, groups: &[ValueDef], segments: &str, count: usize, index: usize) -> Option<Range<usize>> {
-        let is_variable = |group: &&ValueDef| group.arity != Arity::One;
+        let is_variable = |group: &&ValueDef| !matches!(group.arity, Arity::One);
         let variable = groups.iter().filter(is_variable).count();
         let group = groups.get(index)?;
         if variable == 0 {
             return Some(index..index + 1);
         }
         if variable > 1 && self.def.has_segments(segments) {
-            let sizes =
-                self.op.ctx.as_elements(self.op.get(segments)?).filter(|sizes| sizes.count == groups.len() as u64)?;
-            let size = |index: usize| sizes.bits(index as u64) as u32 as usize;
-            let start = (0..index).map(size).sum();
-            return Some(start..start + size(index));
+            let sizes = self.segment_sizes(segments).filter(|sizes| sizes.len() == groups.len())?;
+            let size = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes) as usize;
+            let start = sizes[..index].iter().map(size).sum();
+            return Some(start..start + size(&sizes[index]));
         }
         let each = count.checked_sub(groups.len() - variable)? / variable;
         let before = groups[..index].iter().filter(is_variable).count();

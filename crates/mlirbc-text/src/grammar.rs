@@ -44,6 +44,10 @@ pub(crate) struct FormatHooks {
 }
 
 impl FormatHooks {
+    pub(crate) fn has_directives(&self) -> bool {
+        !self.directives.is_empty()
+    }
+
     pub(crate) fn directive(&self, name: &str) -> Option<(ParseDirective, PrintDirective)> {
         self.directives.iter().find(|(known, ..)| known == name).map(|&(_, parse, print)| (parse, print))
     }

@@ -35,6 +35,9 @@ pub(crate) type ParseParameters = fn(&mut Parser<'_>, &mut ParameterValues) -> R
 pub(crate) type PrintParameters = fn(&mut Printer<'_>, &ParameterValues) -> Printed;
 
 /// One hook. Those that come in pairs hold the parser first and the printer second.
+///
+/// The syntax of an op without regions or successors may depend only on its [`Signature`](mlirbc_ir::Signature),
+/// since ops that share one are parsed and printed as copies of the first.
 #[derive(Clone, Copy, Debug)]
 pub enum Hook {
     /// All of an op after its name. The printer writes the first space too.

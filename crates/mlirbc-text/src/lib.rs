@@ -26,5 +26,6 @@ pub use parser::{
     parse_module,
 };
 pub use printer::{
-    Entries, Entry, EntryPrinter, Namer, PrintError, PrintOptions, Printer, RegionStyle, dialect_of, print_module,
+    Entries, Entry, EntryPrinter, ModulePrinter, Namer, PrintError, PrintOptions, Printer, RegionStyle, dialect_of,
+    print_module,
 };

@@ -1,6 +1,6 @@
 //! The walk that takes every op through the stages.
 
-use mlirbc_ir::{Block, Id, IdMap, Module, Op, OpName, OpRef, stack};
+use mlirbc_ir::{Block, IdMap, Module, OpName, OpRef, Signature, Signatures, stack};
 use mlirbc_tables::{OpView, Traits};
 use mlirbc_text::Grammar;
 
@@ -14,7 +14,8 @@ pub fn verify(module: &Module, grammar: &Grammar, checks: &[CheckSet]) -> Result
     let mut walk = Walk {
         checker: &checker,
         visibility: Visibility::new(&module.body),
-        passed: vec![None; module.body.op_count().next_power_of_two().min(MOST_REMEMBERED)],
+        signatures: Signatures::default(),
+        passed: IdMap::default(),
         known_to_be_allowed: IdMap::default(),
         depth: 0,
     };
@@ -22,31 +23,15 @@ pub fn verify(module: &Module, grammar: &Grammar, checks: &[CheckSet]) -> Result
     walk.visibility.undominated.map_or(Ok(()), Err)
 }
 
-const MOST_REMEMBERED: usize = 4096;
-
 struct Walk<'c> {
     checker: &'c Checker<'c>,
     visibility: Visibility,
-    /// Ops that passed the first three stages, by a hash of all that those stages look at.
-    /// Most ops are like one of them, and are spared the same work.
-    passed: Vec<Option<Op>>,
+    signatures: Signatures,
+    /// The signatures that have passed the first three stages, which look at nothing else.
+    passed: IdMap<Signature, bool>,
     /// The names of unknown ops that their dialects allow.
     known_to_be_allowed: IdMap<OpName, bool>,
     depth: usize,
-}
-
-#[inline]
-fn signature_hash(op: OpRef<'_>) -> usize {
-    let mix = |hash: u64, part: usize| (hash.rotate_left(23) ^ part as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let properties = op.body.properties(op.id).map_or(0, Id::index);
-    let hash = [op.body.name(op.id).index(), properties, op.body.attributes(op.id).index()].into_iter().fold(0, mix);
-    (op.operand_types().chain(op.result_types().iter().copied()).map(Id::index).fold(hash, mix) >> 32) as usize
-}
-
-#[inline]
-fn same_signature(a: OpRef<'_>, b: OpRef<'_>) -> bool {
-    let head = |op: OpRef<'_>| (op.body.name(op.id), op.body.properties(op.id), op.body.attributes(op.id));
-    head(a) == head(b) && a.result_types().iter().eq(b.result_types()) && a.operand_types().eq(b.operand_types())
 }
 
 impl Walk<'_> {
@@ -79,15 +64,10 @@ impl Walk<'_> {
     /// The first three stages, unless an op just like this one has passed them.
     #[inline]
     fn first_stages(&mut self, op: OpView<'_>, rules: &Rules) -> Result {
-        if !op.regions().is_empty() || !op.successors().is_empty() {
-            return self.check_signature(op, rules);
+        match self.signatures.of(op.body, op.id) {
+            Some(signature) if std::mem::replace(&mut self.passed[signature], true) => Ok(()),
+            _ => self.check_signature(op, rules),
         }
-        let slot = signature_hash(*op) & (self.passed.len() - 1);
-        if !self.passed[slot].is_some_and(|passed| same_signature(op.at(passed), *op)) {
-            self.check_signature(op, rules)?;
-            self.passed[slot] = Some(op.id);
-        }
-        Ok(())
     }
 
     fn check_signature(&self, op: OpView<'_>, rules: &Rules) -> Result {

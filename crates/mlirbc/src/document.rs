@@ -5,7 +5,7 @@ use std::io::Write;
 
 use bytes::Bytes;
 use mlirbc_ir::{IdMap, Module, Op};
-use mlirbc_text::{Grammar, PrintError, PrintOptions};
+use mlirbc_text::{Grammar, ModulePrinter, PrintError, PrintOptions};
 
 use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, Result};
 
@@ -67,21 +67,19 @@ impl Document {
     /// Custom syntax leaves out what follows from valid IR, so it would hide a fault. Invalid IR is
     /// printed in generic form, below a comment that gives the fault.
     pub fn print(&self, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
-        let mut options = options.clone();
-        if !options.generic
-            && let Err(fault) = self.verify()
+        let prepare = |options| ModulePrinter::new(&self.module, &self.grammar, options);
+        let generic = PrintOptions { generic: true, ..options.clone() };
+        let printer = match if options.generic { Ok(prepare(options)) } else { self.verify_beside(|| prepare(options)) }
         {
-            if options.strict {
-                return Err(fault);
+            Ok(printer) => printer,
+            Err(fault @ (Error::Text(_) | Error::Invalid(_))) if !options.strict => {
+                let fault = fault.to_string();
+                writeln!(out, "// This is in generic form because it is not valid: {}", Escaped(fault.as_bytes()))?;
+                prepare(&generic)
             }
-            writeln!(
-                out,
-                "// This is in generic form because it is not valid: {}",
-                Escaped(fault.to_string().as_bytes())
-            )?;
-            options.generic = true;
-        }
-        mlirbc_text::print_module(&self.module, &self.grammar, &options, out).map_err(|error| match error {
+            Err(error) => return Err(error),
+        };
+        printer.print(out).map_err(|error| match error {
             PrintError::Io(error) => Error::Io(error),
             PrintError::Unprintable(reason) => self.refuse(None, reason),
         })

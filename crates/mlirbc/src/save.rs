@@ -100,13 +100,11 @@ impl Document {
         if let Some(target) = options.target.as_deref().filter(|&target| target != self.profile()) {
             return self.retargeted(target)?.save(options);
         }
-        if options.verify {
-            self.verify()?;
-        }
         let producer = options.producer.clone().unwrap_or_else(|| default_producer(self.profile()).into());
         checked_producer(&producer)?;
-        let options = WriteOptions { producer, version: options.version.unwrap_or_default() };
-        match mlirbc_bytecode::write(&self.module, &self.grammar, &options) {
+        let write_options = WriteOptions { producer, version: options.version.unwrap_or_default() };
+        let write = || mlirbc_bytecode::write(&self.module, &self.grammar, &write_options);
+        match if options.verify { self.verify_beside(write)? } else { write() } {
             Ok(chunks) => Ok(Bytecode(Layout::Encoded(chunks))),
             Err(error) => Err(self.refuse(error.op(), &error)),
         }

@@ -10,6 +10,7 @@ mod named_types;
 mod op;
 mod op_state;
 mod region;
+mod repeats;
 mod spellings;
 mod types;
 mod values;
@@ -62,6 +63,7 @@ pub struct Parser<'a> {
     distinct: HashMap<u64, Attr>,
     named_types: named_types::NamedTypes,
     spellings: spellings::Spellings<'a>,
+    repeats: repeats::Repeats,
     values: values::ValueScopes<'a>,
     blocks: region::BlockScopes<'a>,
     late_locations: Vec<location::LateLocation>,
@@ -105,6 +107,7 @@ impl<'a> Parser<'a> {
             distinct: HashMap::new(),
             named_types: Default::default(),
             spellings: Default::default(),
+            repeats: Default::default(),
             values: values::ValueScopes::new(text.len()),
             blocks: Default::default(),
             late_locations: Vec::new(),

@@ -4,6 +4,7 @@ use mlirbc_ir::{Attr, Op, OpName};
 use smallvec::SmallVec;
 
 use super::location::Owner;
+use super::repeats::Line;
 use super::{OpState, Operand, Parser};
 use crate::grammar::OpSyntax;
 use crate::{ParseError, Result};
@@ -11,7 +12,7 @@ use crate::{ParseError, Result};
 /// The names on the left of `=`, each with how many results it stands for.
 type ResultNames = SmallVec<[(Operand, u32); 2]>;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// `(result-names =)? (generic-op | custom-op) trailing-location`. The op is in no block yet.
     pub fn op(&mut self) -> Result<Op> {
         let mut names = ResultNames::new();
@@ -19,7 +20,21 @@ impl Parser<'_> {
             self.comma_list(|p| p.result_name().map(|name| names.push(name)))?;
             self.expect("=")?;
         }
-        let mut op = if self.at("\"") { self.generic_op()? } else { self.custom_op()? };
+        let line = self.scan_line();
+        let id = match line.map_or(Ok(None), |line| self.repeated_op(line))? {
+            Some(id) => id,
+            None => self.new_op(line)?,
+        };
+        self.name_results(id, &names)?;
+        Ok(id)
+    }
+
+    /// `(generic-op | custom-op) trailing-location`
+    fn new_op(&mut self, line: Option<Line<'a>>) -> Result<Op> {
+        let is_generic = self.at("\"");
+        let mut op = if is_generic { self.generic_op()? } else { self.custom_op()? };
+        let fills_line = line.is_some_and(|line| self.is_at_end_of(line));
+        let is_by_hook = !is_generic && op.has_hooks();
         let id = match self.trailing_location()? {
             Some(location) => {
                 let id = self.create(op, Attr::UNKNOWN_LOCATION);
@@ -31,7 +46,9 @@ impl Parser<'_> {
                 self.create(op, location)
             }
         };
-        self.name_results(id, &names)?;
+        if fills_line {
+            self.remember_line(id, is_by_hook);
+        }
         Ok(id)
     }
 

@@ -113,13 +113,18 @@ impl Parser<'_> {
             successors: &op.successors,
             regions: &op.regions,
         });
-        self.op_offsets[id] = op.position.offset;
-        self.note_early_uses(id);
+        self.note_op(id, op.position);
         if let Some(finish) = op.bound.as_ref().and_then(|bound| bound.finish) {
             finish(self.ctx, &mut self.body, id, &self.grammar.profile);
         }
         self.spare_states.push(op);
         id
+    }
+
+    #[inline]
+    pub(super) fn note_op(&mut self, op: Op, position: Position) {
+        self.op_offsets[op] = position.offset;
+        self.note_early_uses(op);
     }
 
     /// Appends to a block an op that the text implies. `fill` gives it its parts.

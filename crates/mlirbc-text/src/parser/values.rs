@@ -79,6 +79,12 @@ impl<'a> ValueScopes<'a> {
         self.definitions[key as usize % 2].get(key as usize / 2).copied().unwrap_or_default()
     }
 
+    /// The value that an operand names, if it is in scope.
+    #[inline]
+    pub(super) fn defined_as(&self, operand: Operand) -> Option<Value> {
+        self.get(operand.key).get(operand.number as usize)
+    }
+
     #[inline]
     fn set(&mut self, Key(key): Key, values: Values) {
         let (table, index) = (&mut self.definitions[key as usize % 2], key as usize / 2);
@@ -110,7 +116,7 @@ impl<'a> ValueScopes<'a> {
 
     /// `%name (#number)?`
     #[inline]
-    fn operand(&mut self, cursor: &mut Cursor<'a>) -> Result<Operand> {
+    pub(super) fn operand(&mut self, cursor: &mut Cursor<'a>) -> Result<Operand> {
         let mut operand = self.name(cursor)?;
         if cursor.peek() == b'#' && cursor.peek_at(1).is_ascii_digit() {
             let start = *cursor;
@@ -180,7 +186,7 @@ impl Parser<'_> {
     /// The value that an operand names, which must be of type `ty`.
     #[inline]
     pub fn value(&mut self, operand: Operand, ty: Type) -> Result<Value> {
-        let value = match self.values.get(operand.key).get(operand.number as usize) {
+        let value = match self.values.defined_as(operand) {
             Some(value) => value,
             None => self.placeholder(operand, ty)?,
         };

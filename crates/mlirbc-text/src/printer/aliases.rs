@@ -1,12 +1,12 @@
 //! Aliases such as `#map1` and `#loc7`.
 //!
 //! Their definitions come first, and only what the text shows gets one. So the printer first runs
-//! with its text thrown away, and notes the entities it meets. Ops that hold nothing new are skipped.
+//! with its text thrown away, and notes the entities it meets. An op like an earlier one is skipped.
 
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Attr, AttrKind, Entity, Op, OpRef, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Entity, Op, TypeKind};
 use mlirbc_tables::Alias;
 
 use super::Printer;
@@ -30,8 +30,6 @@ pub(super) enum Met {
 #[derive(Clone, Copy, Default)]
 struct Sighting {
     met: Met,
-    /// Whether it or anything in it can have an alias, once that is known.
-    holds_alias: Option<bool>,
     /// 0 if nothing in it has an alias, and otherwise more than the depth of any part.
     depth: u32,
 }
@@ -109,44 +107,6 @@ impl Printer<'_> {
             },
         };
         Some(name.into())
-    }
-
-    /// Whether printing an op could not give any entity an alias that it has not yet.
-    #[inline]
-    pub(super) fn holds_nothing_new(&mut self, op: OpRef<'_>) -> bool {
-        let dictionaries = [op.body.properties(op.id), Some(op.body.attributes(op.id))];
-        op.regions().is_empty()
-            && op.result_types().iter().copied().chain(op.operand_types()).all(|ty| self.is_old(ty.into()))
-            && dictionaries.into_iter().flatten().all(|dictionary| {
-                let entries = op.ctx.as_dictionary(dictionary).unwrap_or_default();
-                self.is_old(dictionary.into()) || entries.iter().all(|entry| self.is_old(entry.value.into()))
-            })
-    }
-
-    #[inline]
-    fn is_old(&mut self, entity: Entity) -> bool {
-        let sighting = self.aliases.sightings[entity];
-        sighting.met == Met::InOp || !sighting.holds_alias.unwrap_or_else(|| self.holds_alias(entity))
-    }
-
-    fn holds_alias(&mut self, entity: Entity) -> bool {
-        if let Some(known) = self.aliases.sightings[entity].holds_alias {
-            return known;
-        }
-        let ctx = self.ctx;
-        let hidden = match entity {
-            Entity::Type(ty) => match ctx[ty] {
-                TypeKind::MemRef { layout, .. } if ctx.is_identity_layout(layout) => Some(Entity::Attr(layout)),
-                _ => None,
-            },
-            Entity::Attr(_) => None,
-        };
-        let mut holds = self.alias_name(entity).is_some();
-        self.nested(|p| {
-            ctx.for_each_child(entity, |child| holds = holds || (Some(child) != hidden && p.holds_alias(child)))
-        });
-        self.aliases.sightings[entity].holds_alias = Some(holds);
-        holds
     }
 
     /// Finds the entities under `root` that get an alias, and names them.

@@ -63,7 +63,7 @@ pub(super) struct Texts {
     full: TextMap,
     stripped: TextMap,
     /// Counts what makes a text unfit to be repeated: a resource, a distinct id, an indentation.
-    side_effects: u64,
+    pub(super) side_effects: u64,
     /// Where the outermost entity being printed must end.
     deadline: Option<u64>,
     pub(super) limit: usize,

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use mlirbc_ir::{Blob, Module, ResourceEntry, ResourceValue, Str};
+use mlirbc_ir::{Blob, Module, Op, ResourceEntry, ResourceValue, Str};
 
 use super::aliases::Met;
 use super::{PrintError, PrintOptions, Printer};
@@ -18,24 +18,44 @@ pub fn print_module(
     options: &PrintOptions,
     sink: &mut dyn Write,
 ) -> Result<(), PrintError> {
-    let root = options.root.unwrap_or(module.root);
-    let mut p = Printer::new(&module.ctx, &module.body, grammar, options.clone());
-    p.out = Output::to(sink);
-    p.name_values(root);
-    if options.local_scope {
-        p.op(root);
-    } else {
-        p.collect_aliases(root);
+    ModulePrinter::new(module, grammar, options).print(sink)
+}
+
+/// [`print_module`] in two steps, so that a caller can do other work beside the first.
+pub struct ModulePrinter<'a> {
+    printer: Printer<'a>,
+    module: &'a Module,
+    root: Op,
+}
+
+impl<'a> ModulePrinter<'a> {
+    /// Names the values and the aliases.
+    pub fn new(module: &'a Module, grammar: &'a Grammar, options: &PrintOptions) -> Self {
+        let root = options.root.unwrap_or(module.root);
+        let mut printer = Printer::new(&module.ctx, &module.body, grammar, options.clone());
+        printer.name_values(root);
+        if !options.local_scope {
+            printer.collect_aliases(root);
+        }
+        Self { printer, module, root }
+    }
+
+    /// Writes the text.
+    pub fn print(self, sink: &'a mut dyn Write) -> Result<(), PrintError> {
+        let Self { printer: mut p, module, root } = self;
+        p.out = Output::to(sink);
         p.define_aliases(Met::InOp);
         p.op(root);
+        if !p.options.local_scope {
+            p.text("\n");
+            p.define_aliases(Met::InLocation);
+            p.resource_block(module);
+        }
         p.text("\n");
-        p.define_aliases(Met::InLocation);
-        p.resource_block(module);
-    }
-    p.text("\n");
-    match p.failure {
-        Some(reason) => Err(PrintError::Unprintable(reason)),
-        None => p.out.finish().map_err(PrintError::Io),
+        match p.failure {
+            Some(reason) => Err(PrintError::Unprintable(reason)),
+            None => p.out.finish().map_err(PrintError::Io),
+        }
     }
 }
 

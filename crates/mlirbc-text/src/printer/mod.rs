@@ -11,6 +11,7 @@ mod names;
 mod op;
 mod op_style;
 mod region;
+mod repeats;
 mod types;
 
 use std::ops::{Deref, DerefMut};
@@ -25,7 +26,7 @@ pub(crate) use self::dialect_symbol::PLACEHOLDER_DIALECT;
 pub use self::dialect_symbol::dialect_of;
 pub use self::dictionaries::Entries;
 pub use self::entry::{Entry, EntryPrinter};
-pub use self::file::print_module;
+pub use self::file::{ModulePrinter, print_module};
 pub use self::names::Namer;
 pub(crate) use self::op_style::OpStyle;
 pub use self::region::RegionStyle;
@@ -105,8 +106,8 @@ pub struct Printer<'a> {
     failure: Option<String>,
     depth: usize,
     indent: usize,
-    /// The op whose regions are being printed, if a table describes it.
-    enclosing: Option<Rc<OpStyle>>,
+    /// The dialect whose ops go without their prefix here.
+    default_dialect: Option<Str>,
     styles: IdMap<OpName, Option<Option<Rc<OpStyle>>>>,
     entity_styles: HashMap<(Sort, Str), Option<Rc<dialect_symbol::EntityStyle>>>,
     /// Gives text without aliases, to compare with the defaults in tables.
@@ -115,6 +116,7 @@ pub struct Printer<'a> {
     names: Namer,
     aliases: aliases::Aliases,
     texts: entity::Texts,
+    repeats: repeats::Repeats,
     resources: OrderedSet<Resource>,
     distinct: OrderedSet<Attr>,
 }
@@ -147,7 +149,7 @@ impl<'a> Printer<'a> {
             is_brief: false,
             depth: 0,
             indent: 0,
-            enclosing: None,
+            default_dialect: ctx.find_str("builtin"),
             styles: IdMap::default(),
             entity_styles: HashMap::new(),
             plain: None,
@@ -155,6 +157,7 @@ impl<'a> Printer<'a> {
             names: Namer::default(),
             aliases: Default::default(),
             texts: Default::default(),
+            repeats: Default::default(),
             resources: Default::default(),
             distinct: Default::default(),
         }

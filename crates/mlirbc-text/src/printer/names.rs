@@ -50,6 +50,9 @@ pub struct Namer {
     text: Vec<u8>,
     words: Vec<Range<usize>>,
     counters: Counters,
+    /// While recording, each value that is printed and where its name stands in the output.
+    pub(super) printed: Vec<(Value, Range<u64>)>,
+    pub(super) is_recording: bool,
     /// The words in scope, outermost first.
     taken: OrderedSet<SmallVec<[u8; 24]>>,
 }
@@ -165,12 +168,16 @@ impl Namer {
     }
 
     #[inline]
-    fn print_value(&self, out: &mut Output<'_>, value: Value) {
+    pub(super) fn print_value(&mut self, out: &mut Output<'_>, value: Value) {
+        let start = out.written();
         let Name { label, member } = self.names[value];
         self.print_label(out, label);
         if let Some(member) = member {
             out.push(b'#');
             out.integer(member);
+        }
+        if self.is_recording {
+            self.printed.push((value, start..out.written()));
         }
     }
 }

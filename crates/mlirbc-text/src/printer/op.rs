@@ -1,5 +1,6 @@
 //! Ops, in generic form and by way of their custom syntax.
 
+use std::mem::replace;
 use std::rc::Rc;
 
 use mlirbc_ir::{Attr, Op, OpRef};
@@ -19,7 +20,7 @@ impl Printer<'_> {
             return self.collect_from(op);
         }
         self.result_names(op.results());
-        self.op_without_results(op);
+        self.repeat_or(op, |p| p.op_without_results(op));
         if self.options.locations {
             self.between(" loc(", ")", |p| p.location(op.location()));
         }
@@ -30,7 +31,8 @@ impl Printer<'_> {
         if self.options.locations {
             self.meet(op.location().into(), Met::InLocation);
         }
-        if !self.holds_nothing_new(op) {
+        let signature = self.repeats.keep_signature(op);
+        if !signature.is_some_and(|signature| replace(&mut self.repeats.has_aliases_collected[signature], true)) {
             self.op_without_results(op);
         }
     }
@@ -66,11 +68,11 @@ impl Printer<'_> {
             }
             _ if !style.fits(op) => None,
             OpSyntax::Hook(_, print) => {
-                self.custom_op_name(style);
+                self.custom_op_name(*op, style);
                 self.inside(*op, Some(style), |p| print(p, op))
             }
             OpSyntax::Format(_) => {
-                self.custom_op_name(style);
+                self.custom_op_name(*op, style);
                 self.inside(*op, Some(style), |p| p.op_steps(op, style, &style.steps))
             }
         };
@@ -87,15 +89,17 @@ impl Printer<'_> {
     }
 
     #[inline]
-    fn custom_op_name(&mut self, style: &OpStyle) {
-        let default_dialect = match &self.enclosing {
-            Some(enclosing) => enclosing.def.default_dialect.as_deref(),
-            None => (self.indent == 0).then_some("builtin"),
-        };
+    fn custom_op_name(&mut self, op: OpRef<'_>, style: &OpStyle) {
         match &style.short_name {
-            Some((dialect, rest)) if style.always_short || default_dialect == Some(dialect) => self.text(rest),
+            Some(short) if style.always_short || self.is_at_home(op) => self.text(short),
             _ => self.text(&style.def.name),
         }
+    }
+
+    /// Whether an op's dialect is the default one where it stands.
+    #[inline]
+    pub(super) fn is_at_home(&self, op: OpRef<'_>) -> bool {
+        self.default_dialect == Some(op.ctx.op_dialect(op.body.name(op.id)))
     }
 
     /// Runs `print` with `op` as the op whose regions are printed.
@@ -104,9 +108,9 @@ impl Printer<'_> {
         if op.regions().is_empty() {
             return print(self);
         }
-        let outer = std::mem::replace(&mut self.enclosing, style.cloned());
+        let outer = replace(&mut self.default_dialect, style.and_then(|style| style.default_dialect));
         let printed = print(self);
-        self.enclosing = outer;
+        self.default_dialect = outer;
         printed
     }
 

@@ -28,8 +28,10 @@ pub(crate) struct OpStyle {
     /// Whether any result or argument may get a word for its name.
     pub(super) names_values: bool,
     pub(super) names_hook: Option<fn(OpView<'_>, &mut Namer)>,
-    /// The dialect and the rest of the name, if a default dialect could shorten it.
-    pub(super) short_name: Option<(String, String)>,
+    /// The dialect whose ops go without their prefix inside it.
+    pub(super) default_dialect: Option<Str>,
+    /// The name without its dialect, if it can go without.
+    pub(super) short_name: Option<String>,
     /// Whether its dialect goes without a prefix everywhere.
     pub(super) always_short: bool,
 }
@@ -87,7 +89,8 @@ impl OpStyle {
             always_short: short_name
                 .and_then(|(dialect, _)| grammar.profile.dialect(dialect.as_bytes()))
                 .is_some_and(|dialect| dialect.bare_ops),
-            short_name: short_name.map(|(dialect, rest)| (dialect.into(), rest.into())),
+            short_name: short_name.map(|(_, rest)| rest.into()),
+            default_dialect: def.default_dialect.as_ref().and_then(|dialect| ctx.find_str(dialect)),
             def: def.clone(),
         }
     }

@@ -1,0 +1,101 @@
+//! Ops with one signature are spelled alike but for the names of their operands. The first is
+//! printed by its syntax, and the others by filling their operands into its text.
+
+use std::ops::Range;
+
+use mlirbc_ir::{IdMap, Op, OpRef, Signature, Signatures, Value};
+
+use super::Printer;
+
+/// Longer texts are rarely repeated.
+const LONGEST: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct Repeats {
+    signatures: Signatures,
+    /// What the search for aliases found, so that printing need not look again.
+    of_op: IdMap<Op, Option<Signature>>,
+    pub(super) has_aliases_collected: IdMap<Signature, bool>,
+    templates: IdMap<Signature, Option<Template>>,
+    text: Vec<u8>,
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone)]
+struct Template {
+    pieces: Range<usize>,
+    /// Whether it was made where the op's dialect is the default one, and goes without its prefix.
+    at_home: bool,
+}
+
+/// Some text, and the position of the operand that follows it.
+struct Piece {
+    text: Range<usize>,
+    operand: Option<usize>,
+}
+
+impl Repeats {
+    #[inline]
+    pub(super) fn signature(&mut self, op: OpRef<'_>) -> Option<Signature> {
+        self.of_op[op.id].or_else(|| self.signatures.of(op.body, op.id))
+    }
+
+    #[inline]
+    pub(super) fn keep_signature(&mut self, op: OpRef<'_>) -> Option<Signature> {
+        let signature = self.signature(op);
+        self.of_op[op.id] = signature;
+        signature
+    }
+
+    /// Cuts the text of an op at the names of its operands. It fails if that leaves any doubt
+    /// about which operand is which.
+    fn cut(&mut self, op: OpRef<'_>, text: &[u8], start: u64, values: &[(Value, Range<u64>)]) -> Option<Range<usize>> {
+        let position_of = |value: Value| {
+            let first = op.operands().iter().position(|&operand| operand == value)?;
+            (!op.operands()[first + 1..].contains(&value)).then_some(first)
+        };
+        if text.len() > LONGEST || !values.iter().all(|&(value, _)| position_of(value).is_some()) {
+            return None;
+        }
+        let (first, mut done) = (self.pieces.len(), 0);
+        let cuts = values
+            .iter()
+            .map(|(value, name)| (position_of(*value), (name.start - start) as usize..(name.end - start) as usize));
+        for (operand, name) in cuts.chain([(None, text.len()..text.len())]) {
+            self.pieces.push(Piece { text: self.text.len()..self.text.len() + name.start - done, operand });
+            self.text.extend_from_slice(&text[done..name.start]);
+            done = name.end;
+        }
+        Some(first..self.pieces.len())
+    }
+}
+
+impl Printer<'_> {
+    /// Runs `print` on an op, unless one with its signature was printed before.
+    #[inline]
+    pub(super) fn repeat_or(&mut self, op: OpRef<'_>, print: impl FnOnce(&mut Self)) {
+        let Some(signature) = self.repeats.signature(op) else { return print(self) };
+        let at_home = self.is_at_home(op);
+        if let Some(template) =
+            self.repeats.templates[signature].as_ref().filter(|template| template.at_home == at_home)
+        {
+            let operands = op.operands();
+            for piece in &self.repeats.pieces[template.pieces.clone()] {
+                self.out.text(&self.repeats.text[piece.text.clone()]);
+                if let Some(position) = piece.operand {
+                    self.names.print_value(&mut self.out, operands[position]);
+                }
+            }
+            return;
+        }
+        let (start, side_effects) = (self.written(), self.texts.side_effects);
+        self.names.printed.clear();
+        self.names.is_recording = true;
+        print(self);
+        self.names.is_recording = false;
+        let text = self.out.since(start).filter(|_| self.texts.side_effects == side_effects && self.failure.is_none());
+        if let Some(pieces) = text.and_then(|text| self.repeats.cut(op, text, start, &self.names.printed)) {
+            self.repeats.templates[signature] = Some(Template { pieces, at_home });
+        }
+    }
+}
