@@ -15,3 +15,6 @@ pub const MAX_SPLAT_EXPANSION: u64 = 1 << 16;
 
 /// How many results an op may have if its text gives no type for each.
 pub const MAX_IMPLIED_RESULTS: u64 = 1 << 20;
+
+/// How many bytes a list of integers wider than 1,024 bits may take, since one digit can stand for megabytes.
+pub const MAX_WIDE_INTEGER_DATA: usize = 256 << 20;

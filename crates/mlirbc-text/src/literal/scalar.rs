@@ -1,5 +1,6 @@
 //! One integer or float, alone or as an element.
 
+use mlirbc_ir::limits::MAX_WIDE_INTEGER_DATA;
 use mlirbc_ir::number::{BeyondDouble, FloatRounding, IntegerFormat};
 use mlirbc_ir::{Attr, AttrKind, Context, FloatKind, Signedness, Type, TypeKind};
 use mlirbc_tables::Switches;
@@ -56,6 +57,11 @@ impl ScalarFormat {
         match self {
             Self::Float(kind) => bytes.extend(scalar.float_bits(kind, rounding)?.to_le_bytes()),
             Self::Integer(format) if format.width <= 64 => bytes.extend(scalar.narrow_bits(format)?.to_le_bytes()),
+            Self::Integer(format) if format.width > 1024 && end > MAX_WIDE_INTEGER_DATA => {
+                return Err(
+                    scalar.error(format!("these wide integers pass the limit of {MAX_WIDE_INTEGER_DATA} bytes"))
+                );
+            }
             Self::Integer(format) => bytes.extend(scalar.wide_bits(format)?.into_iter().flat_map(u64::to_le_bytes)),
         }
         bytes.resize(end, 0);
