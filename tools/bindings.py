@@ -47,7 +47,7 @@ class Bindings:
 
     def __init__(self, package: str) -> None:
         self.ir: Any = importlib.import_module(PACKAGES[package] + ".ir")
-        self.folder = Path(self.ir.__file__).parent / "dialects"
+        self.folder = Path(str(self.ir.__file__)).parent / "dialects"
         jax = package == "jax"
         self.context = importlib.import_module("jax.interpreters.mlir").make_ir_context() if jax else self.ir.Context()
         self.context.load_all_available_dialects()
@@ -75,7 +75,7 @@ class Bindings:
         lines = groups("operand", getters, constant(node, "_ODS_OPERAND_SEGMENTS"))
         lines += groups("result", getters, constant(node, "_ODS_RESULT_SEGMENTS"))
         lines += [attribute.line() for attribute in attributes(getters, init, defaults)]
-        for argument in unused_arguments(init) if init else []:
+        for argument in plain_arguments(init, getters, defaults) if init else []:
             lines.append(plain_property(argument, defaults.get(argument, "")).line())
         for part in ("operand", "result"):
             if constant(node, f"_ODS_{part.upper()}_SEGMENTS"):
@@ -115,7 +115,9 @@ def groups(part: str, getters: list[ast.FunctionDef], segments: list[int] | None
     return lines
 
 
-def attributes(getters: list[ast.FunctionDef], init: ast.FunctionDef | None, defaults: dict[str, str]) -> list[Property]:
+def attributes(
+    getters: list[ast.FunctionDef], init: ast.FunctionDef | None, defaults: dict[str, str]
+) -> list[Property]:
     # The constructor tells which have a default: the accessor of such a one looks like that of a required one.
     branches = [ast.unparse(item) for item in init.body if isinstance(item, ast.If)] if init else []
     found = []
@@ -124,16 +126,20 @@ def attributes(getters: list[ast.FunctionDef], init: ast.FunctionDef | None, def
         if not access:
             continue
         name, returns = access[1] or access[2], ast.unparse(getter.returns or getter)
-        is_optional = returns.startswith(("_Optional", "bool")) or any(f"attributes['{name}'] =" in it for it in branches)
+        is_optional = returns.startswith(("_Optional", "bool")) or any(
+            f"attributes['{name}'] =" in it for it in branches
+        )
         presence = f"filled={quote(defaults[name])}" if name in defaults else "optional" if is_optional else "required"
         found.append(Property(name, CLASSES.get(returns.rstrip("]").rpartition(".")[2], "any"), presence))
     return found
 
 
-def unused_arguments(init: ast.FunctionDef) -> list[str]:
-    """A constructor takes the properties that are not attributes, and does nothing with them."""
+def plain_arguments(init: ast.FunctionDef, getters: list[ast.FunctionDef], defaults: dict[str, str]) -> list[str]:
+    """The properties that are not attributes. A constructor takes them, but they have no accessors."""
     used = {node.id for item in init.body for node in ast.walk(item) if isinstance(node, ast.Name)} | PLUMBING
-    return [argument.arg for argument in [*init.args.args, *init.args.kwonlyargs] if argument.arg not in used]
+    accessible = {getter.name for getter in getters}
+    names = [argument.arg for argument in [*init.args.args, *init.args.kwonlyargs] if argument.arg not in accessible]
+    return [name for name in names if name in defaults or name not in used]
 
 
 def plain_property(name: str, default: str) -> Property:
@@ -165,18 +171,21 @@ def enum_cases(node: ast.ClassDef) -> list[str]:
     return [f"case {quote(spelling)} {ast.unparse(numbers[member])}" for member, spelling in spellings]
 
 
+def layout_table(entries: Entries, dialect: str) -> str:
+    """The table of one dialect's ops. Its attributes and types are kept as they are written."""
+    ops = [(name, lines) for (kind, name), lines in entries.items() if kind == "op" and name.startswith(dialect + ".")]
+    blocks = [f"{HEADER}\n// Made from Python bindings by `tools/bindings.py`."]
+    blocks.append(format_entry(f"dialect {dialect}", ["layouts-only", "open-entities"]))
+    return "\n\n".join(blocks + [format_entry(f"op {name}", lines) for name, lines in sorted(ops)]) + "\n"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("package", choices=PACKAGES)
     parser.add_argument("dialects", nargs="+")
     args = parser.parse_args()
     entries = Bindings(args.package).entries()
-    print(f"{HEADER}\n// Made from Python bindings by `tools/bindings.py`.")
-    for dialect in args.dialects:
-        print(f"\ndialect {dialect}")
-        for (kind, name), lines in sorted(entries.items()):
-            if name.startswith(dialect + "."):
-                print("\n" + format_entry(f"{kind} {name}", lines))
+    print("\n".join(layout_table(entries, dialect) for dialect in args.dialects), end="")
 
 
 if __name__ == "__main__":

@@ -16,15 +16,19 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bindings import Bindings
+from bindings import Bindings, layout_table
 from table_text import HEADER, Entries, Key, Op, Operand, Property, format_entry, parse_table, quote, read_tables
 from tables import TABLES, import_tables
 
 BASE = "mlir-22"
-# Each is a difference from the one before it.
-OLDER = ["mlir-21", "mlir-20", "mlir-19", "mlir-17", "mlir-16"]
-# Each is a difference from the base, made from the bindings in this package.
-VENDORS = {"jax-0.10": "jax", "iree-3.14": "iree"}
+UPSTREAM = "upstream.table"
+# In a chain, each release is a difference from the one before it, and the first from the base.
+CHAINS = [["mlir-21", "mlir-20", "mlir-19", "mlir-17", "mlir-16"]]
+# Each is a difference from the base: the package that has its bindings, and the dialects that get tables of their own.
+VENDORS = {
+    "jax-0.10": ("jax", []),
+    "iree-3.14": ("iree", ["flow", "hal", "iree_codegen", "iree_gpu", "iree_tensor_ext", "stream", "util", "vm"]),
+}
 
 # What older releases have too, but define in C++, or with a property that the importer cannot see into.
 NOT_IN_OLDER_ODS = re.compile(r"(llvm\.(struct|add|sub|mul|shl|trunc)|dlti(\.dl_entry|\.dl_spec)?|affine\.dma_\w+)$")
@@ -108,9 +112,9 @@ class Stack:
                 self.respell(key, theirs[key])
         return self.text()
 
-    def advance_to_vendor(self, profile: str, bindings: Bindings) -> str:
-        theirs = bindings.entries()
-        for name in bindings.bracketed:
+    def advance_to_vendor(self, profile: str, theirs: Entries, bracketed: set[str]) -> str:
+        theirs = dict(theirs)
+        for name in bracketed:
             lines = self.entries.get(("attr", name), [])
             theirs["attr", name] = [re.sub(r"^format (\$\w+)$", r"format `<` \1 `>`", line) for line in lines]
         return self.advance(profile, theirs, from_bindings=True)
@@ -141,7 +145,9 @@ class Stack:
         if key[1] not in self.numbered_enums and not any(line.startswith("flags") for line in ours):
             cases, lines = with_numbers_of(ours, cases), []
         if {line for line in ours if line.startswith("case ")} != set(cases):
-            spelling = [line for line in lines if line not in cases] or [it for it in ours if not it.startswith("case ")]
+            spelling = [line for line in lines if line not in cases] or [
+                it for it in ours if not it.startswith("case ")
+            ]
             self.define(key, spelling + cases)
 
     def change_op(self, name: str, lines: list[str], *, from_bindings: bool) -> None:
@@ -175,7 +181,9 @@ class Stack:
             removed[kind, "" if kind == "dialect" else dialect_of((kind, name))].append(name)
         blocks = [f"{HEADER}\n// Made by `tools/releases.py`."]
         blocks += ["\n".join(headers(f"remove {kind}", names)) for (kind, _), names in sorted(removed.items())]
-        kept = {lines: [it for it in names if it.partition(".")[0] not in gone] for lines, names in self.patches.items()}
+        kept = {
+            lines: [it for it in names if it.partition(".")[0] not in gone] for lines, names in self.patches.items()
+        }
         patches = sorted(((lines, names) for lines, names in kept.items() if names), key=lambda patch: patch[1])
         blocks += [format_entry("\n".join(headers(f"patch {kind}", names)), lines) for (kind, *lines), names in patches]
         blocks += [format_entry(f"{kind} {name}", lines) for (kind, name), lines in self.defined.items()]
@@ -316,15 +324,19 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="only report stale tables")
     args = parser.parse_args()
     base = Stack(base_entries())
-    tables = {}
-    for profile, package in VENDORS.items():
-        tables[profile] = copy.deepcopy(base).advance_to_vendor(profile, Bindings(package))
-    for profile in OLDER:
-        root = args.releases.resolve() / profile
-        own_tblgen = root / "bin/llvm-tblgen"
-        theirs = imported(root, str(own_tblgen) if own_tblgen.exists() else args.tblgen)
-        tables[profile] = base.advance(profile, theirs, from_bindings=False)
-    paths = {TABLES / profile / "upstream.table": text for profile, text in tables.items()}
+    paths = {}
+    for profile, (package, dialects) in VENDORS.items():
+        bindings = Bindings(package)
+        theirs = bindings.entries()
+        paths[TABLES / profile / UPSTREAM] = copy.deepcopy(base).advance_to_vendor(profile, theirs, bindings.bracketed)
+        paths.update({TABLES / profile / f"{dialect}.table": layout_table(theirs, dialect) for dialect in dialects})
+    for chain in CHAINS:
+        stack = copy.deepcopy(base)
+        for profile in chain:
+            root = args.releases.resolve() / profile
+            own_tblgen = root / "bin/llvm-tblgen"
+            theirs = imported(root, str(own_tblgen) if own_tblgen.exists() else args.tblgen)
+            paths[TABLES / profile / UPSTREAM] = stack.advance(profile, theirs, from_bindings=False)
     stale = [path for path, text in paths.items() if not path.exists() or path.read_text() != text]
     for path in stale:
         print(f"{'stale' if args.check else 'updated'}: {path}")
