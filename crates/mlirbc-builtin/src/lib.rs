@@ -18,7 +18,7 @@ mod types;
 pub use attributes::{decode_attribute, encode_attribute};
 pub use dense::{decode_dense, encode_dense_data};
 pub use fields::{Fields, Source};
-pub use locations::may_be_location;
+pub use locations::{as_file_location, may_be_location};
 pub use sink::Sink;
 pub use types::{decode_type, encode_type};
 

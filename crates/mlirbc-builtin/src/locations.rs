@@ -1,7 +1,7 @@
 //! Locations.
 
 use mlirbc_ir::{Attr, AttrKind, Context, Str};
-use mlirbc_varint::Result;
+use mlirbc_varint::{Cursor, Result};
 
 use crate::attributes::code;
 use crate::{Encodings, Fields, Sink, Source};
@@ -67,6 +67,17 @@ pub(crate) fn decode<S: Source>(code: u64, fields: &mut Fields<'_, S>) -> Result
         _ => AttrKind::UnknownLocation,
     };
     Ok(fields.ctx().attr(kind))
+}
+
+/// The index of the file's name, the line and the column, if a builtin entry is just those.
+///
+/// Most entries of a large file are, so a reader does well to try this before [`decode_attribute`](crate::decode_attribute).
+#[inline]
+pub fn as_file_location(mut body: Cursor<'_>) -> Option<(usize, u32, u32)> {
+    let mut field = || u32::try_from(body.varint().ok()?).ok();
+    field().filter(|&code| u64::from(code) == code::FILE_LOCATION)?;
+    let place = (field()? as usize, field()?, field()?);
+    body.is_empty().then_some(place)
 }
 
 fn decode_range<S: Source>(file: Str, fields: &mut Fields<'_, S>) -> Result<AttrKind> {

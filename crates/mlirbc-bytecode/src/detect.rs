@@ -137,9 +137,10 @@ fn distinct_headers(tables: &Tables<'_>) -> Result<Vec<StoredHeader>> {
     let mut walk = tables.walk();
     while let Some((range, event)) = walk.next_event()? {
         if let Event::Op(op) = event
-            && seen.insert((op.name, op.properties, op.attributes))
+            && let header = StoredHeader::of(&op, range.start)
+            && seen.insert(header.key())
         {
-            headers.push(StoredHeader::of(&op, range.start));
+            headers.push(header);
         }
     }
     Ok(headers)

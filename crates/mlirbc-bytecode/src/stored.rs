@@ -4,10 +4,13 @@
 //! producer departs from that: a property has another name or another kind of attribute, or does not exist, and an
 //! operand group does not exist.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use mlirbc_container::Escaped;
-use mlirbc_ir::{Attr, AttrKind, Context, NamedAttr, Type};
+use mlirbc_ir::{Attr, AttrKind, Context, Id, Module, NamedAttr, Op, Type};
 use mlirbc_tables::{AttrClass, OpDef, ParameterKind, Profile, PropertyDef, Storage};
-use mlirbc_text::EntryParser;
+use mlirbc_text::{EntryParser, Grammar};
 use smallvec::SmallVec;
 
 use crate::layout::groups_of;
@@ -42,6 +45,45 @@ pub(crate) fn map_entries(
         }
     };
     Ok((properties.map(&mut map).transpose()?, map(attributes)?))
+}
+
+/// The module with each op named and shaped as the grammar's producer has it, which is how generic form shows it.
+/// It is for printing by [`Grammar::as_stored`]. An op that the producer cannot hold stays as it is.
+pub fn as_stored<'a>(module: &'a Module, grammar: &Grammar) -> Cow<'a, Module> {
+    let ops = adapted_ops(module, &grammar.profile);
+    let (mut module, mut parser) = (Cow::Borrowed(module), EntryParser::new(grammar));
+    for (op, def) in ops {
+        let Module { ctx, body, .. } = module.to_mut();
+        let mut adapter = Adapter { def: &def, profile: &grammar.profile, parser: &mut parser };
+        if let Ok((properties, attributes)) = adapter.store(ctx, (body.properties(op), body.attributes(op))) {
+            body.set_properties(op, properties.filter(|&properties| properties != Attr::EMPTY_DICTIONARY));
+            body.set_attributes(op, attributes);
+            body.set_name(op, ctx.op_name(def.stored_name.as_ref().unwrap_or(&def.name)));
+        }
+    }
+    module
+}
+
+/// Translates what parsed text gave in the producer's own kinds of attribute: the reverse of [`as_stored`].
+pub fn restore(module: &mut Module, grammar: &Grammar) {
+    let mut parser = EntryParser::new(grammar);
+    for (op, def) in adapted_ops(module, &grammar.profile) {
+        let Module { ctx, body, .. } = module;
+        let mut adapter = Adapter { def: &def, profile: &grammar.profile, parser: &mut parser };
+        let (properties, attributes) = adapter.restore(ctx, (body.properties(op), body.attributes(op)));
+        body.set_properties(op, properties);
+        body.set_attributes(op, attributes);
+    }
+}
+
+/// The ops that are stored in another way than they are held. No op is looked at unless some name is such.
+fn adapted_ops(module: &Module, profile: &Profile) -> Vec<(Op, Arc<OpDef>)> {
+    let differs = |def: &Arc<OpDef>| def.stored_name.is_some() || def.properties.iter().any(|it| is_adapted(def, it));
+    let defs: Vec<_> = module.ctx.op_names().map(|name| profile.op(&module.ctx[name]).filter(differs)).collect();
+    if defs.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    module.body.walk(module.root).filter_map(|op| Some((op, defs[module.body.name(op).index()].clone()?))).collect()
 }
 
 /// Translates the properties of one op.
@@ -87,7 +129,7 @@ impl Adapter<'_> {
         })
     }
 
-    /// What the IR holds. A value that cannot be translated stays as it is.
+    /// What the IR holds. A value that is in that form already, or cannot be translated, stays as it is.
     pub fn restore(&mut self, ctx: &mut Context, stored: Dictionaries) -> Dictionaries {
         let def = self.def;
         let held = map_entries(ctx, stored, |ctx, entry| {
@@ -95,16 +137,14 @@ impl Adapter<'_> {
                 b"operand_segment_sizes" => mlirbc_tables::OPERAND_SEGMENTS.as_bytes(),
                 name => name,
             };
-            let Some(property) = def.properties.iter().find(|property| property.name_in_bytecode().as_bytes() == name)
-            else {
-                return Ok(Some(entry));
-            };
+            let named = |it: &&PropertyDef| it.name_in_bytecode().as_bytes() == name || it.name.as_bytes() == name;
+            let Some(property) = def.properties.iter().find(named) else { return Ok(Some(entry)) };
             let value = match (property.storage, &property.kept_as) {
                 (Storage::Segments, _) => with_absent_groups(ctx, def, property, entry.value),
-                (_, Some((class, ty))) => {
+                (_, Some((class, ty))) if class.admits(ctx, entry.value) => {
                     self.convert(ctx, property, entry.value, Form(class, ty), held_form(property))
                 }
-                (_, None) => None,
+                _ => None,
             };
             Ok(Some(NamedAttr { name: ctx.str(&property.name), value: value.unwrap_or(entry.value) }))
         });

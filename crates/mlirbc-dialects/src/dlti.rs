@@ -47,7 +47,9 @@ fn parse_entry(p: &mut Parser<'_>, values: &mut ParameterValues, separator: &'st
         p.attribute()?
     } else {
         parse_key(p, values)?;
-        p.expect(separator)?;
+        if !p.eat(separator) {
+            p.expect("=")?;
+        }
         let value = p.attribute()?;
         p.ctx.dialect_attr(ENTRY, &[values[0], Some(value)])
     };

@@ -191,6 +191,15 @@ pub struct Body {
 
 /// Building.
 impl Body {
+    /// Makes room for this many more ops, each with a result and two operands.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.value_types.reserve(ops);
+        self.definitions.reserve(ops);
+        self.operands.reserve(2 * ops);
+        self.use_times.reserve(2 * ops);
+    }
+
     /// Makes values for an op or a block that comes later.
     #[inline]
     pub fn add_values(&mut self, types: impl IntoIterator<Item = Type>) -> Values {

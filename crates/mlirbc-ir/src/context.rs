@@ -87,6 +87,11 @@ impl Context {
         ctx
     }
 
+    /// Makes room for this many more attributes.
+    pub fn reserve_attrs(&mut self, count: usize) {
+        self.attrs.values.reserve(count);
+    }
+
     /// Interns a string.
     #[inline]
     pub fn str(&mut self, bytes: impl AsRef<[u8]>) -> Str {

@@ -67,22 +67,31 @@ impl Document {
     /// Custom syntax leaves out what follows from valid IR, so it would hide a fault. Invalid IR is
     /// printed in generic form, below a comment that gives the fault.
     pub fn print(&self, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
-        let prepare = |options| ModulePrinter::new(&self.module, &self.grammar, options);
-        let generic = PrintOptions { generic: true, ..options.clone() };
-        let printer = match if options.generic { Ok(prepare(options)) } else { self.verify_beside(|| prepare(options)) }
-        {
-            Ok(printer) => printer,
+        if options.generic {
+            return self.print_generic(options, out);
+        }
+        match self.verify_beside(|| ModulePrinter::new(&self.module, &self.grammar, options)) {
+            Ok(printer) => printer.print(out).map_err(|error| self.print_failure(error)),
             Err(fault @ (Error::Text(_) | Error::Invalid(_))) if !options.strict => {
                 let fault = fault.to_string();
                 writeln!(out, "// This is in generic form because it is not valid: {}", Escaped(fault.as_bytes()))?;
-                prepare(&generic)
+                self.print_generic(&PrintOptions { generic: true, ..options.clone() }, out)
             }
-            Err(error) => return Err(error),
-        };
-        printer.print(out).map_err(|error| match error {
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Generic form shows each op as the profile's producer has it.
+    fn print_generic(&self, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
+        let (module, grammar) = (mlirbc_bytecode::as_stored(&self.module, &self.grammar), self.grammar.as_stored());
+        ModulePrinter::new(&module, &grammar, options).print(out).map_err(|error| self.print_failure(error))
+    }
+
+    fn print_failure(&self, error: PrintError) -> Error {
+        match error {
             PrintError::Io(error) => Error::Io(error),
             PrintError::Unprintable(reason) => self.refuse(None, reason),
-        })
+        }
     }
 
     /// The op that defines a symbol, such as `main`, `@main` or `@kernels::@gemm`. Outer names may be left out

@@ -81,10 +81,11 @@ fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Docu
     };
     // UTF-16 may parse as nothing at all, since its NULs are white space, so this cannot wait for an error.
     foreign::refuse_other_format(text)?;
-    let parsed = mlirbc_text::parse_module(text, &grammar, &parse_options).map_err(|error| {
+    let mut parsed = mlirbc_text::parse_module(text, &grammar, &parse_options).map_err(|error| {
         foreign::explain_wrapper(text)
             .unwrap_or_else(|| Error::in_text(text, &suggest_profile(error, text, &grammar, &options.dialects)))
     })?;
+    mlirbc_bytecode::restore(&mut parsed.module, &grammar);
     let source =
         Some(SourceMap { name: options.source_name.clone(), text: text.clone(), op_offsets: parsed.op_offsets });
     Ok(Document { module: parsed.module, grammar, dialects: options.dialects.clone(), source, gaps: Vec::new() })

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 use hashbrown::{HashMap, HashSet};
-use mlirbc_builtin::{Fields, Source, decode_attribute, decode_type};
+use mlirbc_builtin::{Fields, Source, as_file_location, decode_attribute, decode_type};
 use mlirbc_container::{Cursor, Entry, EntryKind, Error, Escaped, Result, SectionId, Tables};
 use mlirbc_ir::stack::descend;
 use mlirbc_ir::{Attr, AttrKind, Blob, Context, Entity, ExternalResources, IdMap, Resource, Str, Type, TypeKind};
@@ -115,6 +115,19 @@ impl<'a> Decoder<'a> {
             Some(&State::Read(attr)) => Ok(attr),
             _ => self.decode(EntryKind::Attribute, index, |this| &mut this.attrs, Self::decode_attribute),
         }
+    }
+
+    /// The attribute at an index, if it is a new `file:line:column` in a file that was met before.
+    #[inline]
+    pub(super) fn new_file_location(&mut self, index: usize) -> Option<Attr> {
+        let entry = self.tables.attributes.get(index).filter(|_| matches!(self.attrs[index], State::Unread))?;
+        let is_builtin = entry.is_native && Some(entry.dialect) == self.builtin_dialect;
+        let (file, line, column) = is_builtin.then(|| as_file_location(entry.body))??;
+        let State::Read(file) = *self.attrs.get(file)? else { return None };
+        let AttrKind::String(file) = self.ctx[file] else { return None };
+        let location = self.ctx.new_file_location(file, line, column);
+        self.attrs[index] = State::Read(location);
+        Some(location)
     }
 
     /// The type at an index.

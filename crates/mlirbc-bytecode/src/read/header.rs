@@ -26,8 +26,16 @@ pub(super) struct Header {
 }
 
 impl StoredHeader {
+    #[inline]
     pub fn of(op: &wire::Op<'_>, offset: usize) -> Self {
         Self { name: op.name, properties: op.properties, attributes: op.attributes, offset }
+    }
+
+    /// The three indices as one number, which is quick to hash.
+    #[inline]
+    pub fn key(&self) -> u128 {
+        let part = |index: Option<u32>| index.map_or(0, |index| u128::from(index) + 1);
+        part(self.properties) << 80 | part(self.attributes) << 32 | u128::from(self.name)
     }
 
     pub fn error(&self, message: impl Into<String>) -> Error {

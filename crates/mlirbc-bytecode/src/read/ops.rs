@@ -10,11 +10,18 @@ use super::Decoder;
 use super::decoder::Gap;
 use super::header::{Header, StoredHeader};
 
+/// The most ops that room is made for before they are read.
+const MOST_RESERVED: usize = 1 << 20;
+
 impl Decoder<'_> {
     /// Reads all the IR. Also gives what the profile did not describe.
     pub(crate) fn into_module(mut self) -> Result<(Module, Vec<Gap>)> {
         let tables = self.tables;
         let mut builder = Builder::default();
+        // As a rule each op has a location of its own, so the attributes tell how many ops to expect.
+        let expected = tables.attributes.len().min(MOST_RESERVED);
+        builder.body.reserve(expected);
+        self.ctx.reserve_attrs(expected);
         let mut walk = tables.walk();
         while let Some((range, event)) = walk.next_event()? {
             builder.offset = range.start;
@@ -48,7 +55,7 @@ struct Builder {
     /// The values of the regions that are open.
     values: Vec<Value>,
     /// What each op name, property blob and dictionary come to together.
-    headers: HashMap<(u32, Option<u32>, Option<u32>), Header>,
+    headers: HashMap<u128, Header>,
     use_orders: Vec<UseRecord>,
     unfinished: Vec<(Op, FinishHook)>,
     /// Where the current event starts.
@@ -133,7 +140,7 @@ impl Builder {
             self.frame.undefined = self.body.add_values(stored.results.iter().map(|_| Type::NONE));
             self.values.extend(self.frame.undefined.iter());
         }
-        let key = (stored.name, stored.properties, stored.attributes);
+        let key = StoredHeader::of(stored, self.offset).key();
         let Header { name, properties, attributes, finish } = match self.headers.get(&key) {
             Some(&header) => header,
             None => *self.headers.entry(key).or_insert(decoder.header(&StoredHeader::of(stored, self.offset))?),
@@ -167,6 +174,9 @@ impl Builder {
 
     #[inline]
     fn location(&self, decoder: &mut Decoder<'_>, index: u32) -> Result<Attr> {
+        if let Some(location) = decoder.new_file_location(index as usize) {
+            return Ok(location);
+        }
         let attr = decoder.attribute(index as usize)?;
         if may_be_location(decoder.ctx[attr]) {
             Ok(attr)

@@ -99,7 +99,7 @@ impl Shapes {
             if let Some(kind) = kind.filter(|kind| kind.has_absent_groups) {
                 kind.check_absent_groups(module.op(op), profile)?;
             }
-            let entry = match known.entry((name, held)) {
+            let entry = match known.entry(key(name, held)) {
                 Entry::Occupied(entry) => return Ok(*entry.get()),
                 Entry::Vacant(entry) => entry,
             };
@@ -233,6 +233,13 @@ impl Shapes {
             }
         }
     }
+}
+
+/// An op's name and dictionaries as one number, which is quick to hash.
+#[inline]
+fn key(name: OpName, (properties, attributes): Dictionaries) -> u128 {
+    let properties = properties.map_or(0, |properties| properties.index() + 1);
+    (properties as u128) << 64 | (attributes.index() as u128) << 32 | name.index() as u128
 }
 
 fn slot_named<'a>(layout: &[Slot<'a>], name: &[u8]) -> Option<Slot<'a>> {

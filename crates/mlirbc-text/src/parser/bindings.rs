@@ -6,7 +6,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use mlirbc_ir::{Attr, Context, IdMap, NamedAttr, OpName, Str, Type};
 use mlirbc_tables::{
-    AttrClass, EntityDef, EnumDef, OPERAND_SEGMENTS, OpDef, Presence, PropertyDef, RESULT_SEGMENTS, Storage, ValueDef,
+    AttrClass, EntityDef, EnumDef, OPERAND_SEGMENTS, OpDef, ParameterKind, Presence, PropertyDef, RESULT_SEGMENTS,
+    Storage, ValueDef,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -54,14 +55,18 @@ pub(crate) struct BoundEntity {
 }
 
 impl BoundOp {
-    /// The position of the property with a name. Segment sizes are known by their old names too.
+    /// The position of the property with a name. The producer's own name for it will do too.
     #[inline]
     pub(crate) fn property_index(&self, ctx: &Context, name: Str) -> Option<usize> {
         self.properties.iter().position(|property| property.name == name).or_else(|| {
             let new_name = match &ctx[name] {
                 b"operand_segment_sizes" => OPERAND_SEGMENTS,
                 b"result_segment_sizes" => RESULT_SEGMENTS,
-                _ => return None,
+                other => {
+                    let is_stored_as =
+                        |property: &PropertyDef| property.stored_name.as_ref().is_some_and(|it| it.as_bytes() == other);
+                    return self.def.properties.iter().position(is_stored_as);
+                }
             };
             self.def.properties.iter().position(|property| property.name == new_name)
         })
@@ -122,7 +127,9 @@ impl Parser<'_> {
         if let Some(bound) = &self.bindings.ops[name] {
             return Ok(bound.clone());
         }
-        let bound = self.grammar.profile.op(&self.ctx[name]).map(|def| self.bind_op(def)).transpose()?;
+        let (profile, full_name) = (&self.grammar.profile, &self.ctx[name]);
+        let def = profile.op(full_name).or_else(|| profile.op_stored_as(full_name));
+        let bound = def.map(|def| self.bind_op(def)).transpose()?;
         self.bindings.ops[name] = Some(bound.clone());
         Ok(bound)
     }
@@ -181,6 +188,16 @@ impl Parser<'_> {
         let bound = def.map(|def| self.bind_entity(def)).transpose()?;
         self.bindings.entities.insert((sort, name), bound.clone());
         Ok(bound)
+    }
+
+    /// An enum attribute as the producer itself spells it, if that is another way.
+    #[cold]
+    pub(super) fn stored_spelling(&mut self, sort: Sort, bound: &BoundEntity) -> Option<Rc<BoundEntity>> {
+        let def = sort.definition(&self.grammar.profile.as_stored(), bound.def.name.as_bytes())?;
+        let is_enum = def.parameters.iter().all(|parameter| matches!(parameter.kind, ParameterKind::Enum(_)));
+        (is_enum && def.syntax != bound.def.syntax)
+            .then(|| self.bind_entity(def).ok())?
+            .filter(|it| it.obstacle.is_none())
     }
 
     fn bind_entity(&mut self, def: Arc<EntityDef>) -> Result<Rc<BoundEntity>> {

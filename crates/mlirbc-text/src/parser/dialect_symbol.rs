@@ -146,7 +146,11 @@ impl<'a> Parser<'a> {
             return self.entity_without_body(sort, full_name, &bound);
         }
         self.cursor = inside;
-        let entity = self.entity_body(sort, full_name, &bound)?;
+        let entity = self.entity_body(sort, full_name, &bound).or_else(|error| {
+            self.cursor = inside;
+            let stored = self.stored_spelling(sort, &bound);
+            stored.and_then(|stored| self.entity_body(sort, full_name, &stored).ok()).ok_or(error)
+        })?;
         if dot.is_none() {
             self.expect(">")?;
         }

@@ -68,6 +68,8 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn begin_op(&mut self, name: OpName, position: Position) -> Result<Box<OpState>> {
         let bound = self.bound_op(name)?;
+        let renamed = bound.as_ref().filter(|bound| bound.def.stored_name.is_some());
+        let name = renamed.map_or(name, |bound| self.ctx.op_name(&bound.def.name));
         let unregistered = (None, Attr::EMPTY_DICTIONARY);
         let Some(mut op) = self.spare_states.pop() else {
             return Ok(Box::new(OpState {
@@ -169,9 +171,10 @@ impl Parser<'_> {
         latest_first.find(|entry| self.ctx[entry.name] == *name.as_bytes()).map(|entry| entry.value)
     }
 
-    /// Sets how many operands each group has.
+    /// Sets how many operands each group has. Groups that a profile adds after those are empty.
     pub fn set_operand_segments(&mut self, op: &mut OpState, sizes: &[usize]) {
-        self.set_sizes(op, OPERAND_SEGMENTS, sizes.iter().copied());
+        let later_groups = op.def().map_or(0, |def| def.operands.len().saturating_sub(sizes.len()));
+        self.set_sizes(op, OPERAND_SEGMENTS, sizes.iter().copied().chain(std::iter::repeat_n(0, later_groups)));
     }
 
     /// Sets a property to an `array<i32>` of sizes.
