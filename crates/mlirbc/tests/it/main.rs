@@ -4,3 +4,4 @@ mod build;
 mod diff;
 mod inspect;
 mod literals;
+mod releases;
