@@ -106,6 +106,13 @@ impl Encoder<'_> {
             (Wire::String, Some(AttrKind::String(string))) => sink.string(string),
             (Wire::Attribute, _) => sink.attr(value?),
             (Wire::OptionalAttribute, _) => sink.optional_attr(value),
+            (Wire::FlaggedAttribute(flag), _) => {
+                self.put(flag, Some(value.is_some().into()), sink)?;
+                value.into_iter().for_each(|value| sink.attr(value));
+            }
+            (&Wire::ShortAttribute(count), Some(AttrKind::Dialect { parameters, .. })) => {
+                sink.attr(value.filter(|_| ctx[parameters].iter().skip(count).all(Option::is_none))?);
+            }
             (Wire::Type, Some(AttrKind::Type(ty))) => sink.ty(ty),
             (Wire::List(wires) | Wire::OptionalList(wires), _) => {
                 let items = ctx.as_array(value.unwrap_or(Attr::EMPTY_ARRAY))?;
@@ -153,7 +160,8 @@ fn take<S: NativeSource>(
         Wire::Byte => fields.cursor.byte().map(|value| Some(number(fields, value.into())))?,
         Wire::Double => fields.number(Type::F64)?,
         Wire::String => fields.string().map(|string| Some(fields.ctx().string_attr(string)))?,
-        Wire::Attribute => Some(fields.attr()?),
+        Wire::FlaggedAttribute(flag) if take(flag, &ParameterKind::Bool, earlier, fields)? == Some(Attr::FALSE) => None,
+        Wire::Attribute | Wire::FlaggedAttribute(_) | Wire::ShortAttribute(_) => Some(fields.attr()?),
         Wire::OptionalAttribute => fields.optional_attr()?,
         Wire::Type => fields.ty().map(|ty| Some(fields.ctx().type_attr(ty)))?,
         Wire::OptionalList(_) if !fields.flag()? => Some(Attr::EMPTY_ARRAY),

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use crate::TableError;
 use crate::decode::dialect_of;
-use crate::line::{Line, lines};
+use crate::line::{GOES_ON, Line, lines};
 
 /// The first line of every table.
 pub const TABLE_HEADER: &str = "mlirbc-table 1";
@@ -85,7 +85,8 @@ impl<'a> Entry<'a> {
     }
 
     pub fn names(self) -> impl Iterator<Item = &'a str> {
-        self.names.split_ascii_whitespace().chain((self.kind == Kind::Switches).then_some(""))
+        let words = self.names.split_ascii_whitespace().filter(|&word| word != GOES_ON);
+        words.chain((self.kind == Kind::Switches).then_some(""))
     }
 
     /// The indented lines. Patches that follow one another share those of the last.

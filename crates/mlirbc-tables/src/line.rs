@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 use crate::{Layer, TableError};
 
+/// The last word of a header that the next line continues.
+pub(crate) const GOES_ON: &str = "\\";
+
 /// A line without its indentation, with the deeper lines that continue it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
@@ -31,8 +34,10 @@ pub(crate) fn lines(layer: &Layer, mut offset: usize) -> impl Iterator<Item = Li
     std::iter::from_fn(move || {
         let (indent, start, text) = physical.find(|(_, _, text)| has_content(text))?;
         let mut end = start + text.len();
-        let continues = |(deeper, _, text): &(usize, usize, &str)| indent > 0 && *deeper > indent && has_content(text);
-        while let Some((_, start, text)) = physical.next_if(continues) {
+        while let Some((_, start, text)) = physical.next_if(|&(deeper, _, text)| {
+            // What is indented below a header is its body, unless the header says that it goes on.
+            deeper > indent && has_content(text) && (indent > 0 || source[..end].ends_with(GOES_ON))
+        }) {
             end = start + text.len();
         }
         Some(Line { layer, text: &source[start..end], offset: start, indented: indent > 0 })

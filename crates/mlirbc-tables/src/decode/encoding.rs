@@ -44,7 +44,9 @@ fn scalar(spelling: &str) -> Option<Wire> {
         "string" => Wire::String,
         "attr" => Wire::Attribute,
         "attr?" => Wire::OptionalAttribute,
+        "byte+attr" => Wire::FlaggedAttribute(Wire::Byte.into()),
+        "unsigned+attr" => Wire::FlaggedAttribute(Wire::Unsigned.into()),
         "type" => Wire::Type,
-        _ => return None,
+        _ => Wire::ShortAttribute(spelling.strip_prefix("attr:")?.parse().ok()?),
     })
 }

@@ -30,6 +30,10 @@ pub enum Wire {
     Attribute,
     /// `attr?`: an index into the attributes, or none.
     OptionalAttribute,
+    /// `byte+attr`, `unsigned+attr`: a number in this form that says whether an `attr` follows.
+    FlaggedAttribute(Box<Wire>),
+    /// `attr:n`: an `attr` that holds only a dialect's attribute with nothing past its first `n` parameters.
+    ShortAttribute(usize),
     /// `type`: an index into the types.
     Type,
     /// `[a,b]`: a count, then these fields that many times. They are held in one flat array.

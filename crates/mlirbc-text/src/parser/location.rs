@@ -65,6 +65,11 @@ impl Parser<'_> {
         Ok(Location(Source::Alias { slot: self.aliases.slot(spelling), offset }))
     }
 
+    /// Gives an op that the text implies a location that the text spells.
+    pub fn locate_op(&mut self, op: Op, location: Location) {
+        self.locate(Owner::Op(op), location);
+    }
+
     /// Gives an op or an argument its location, now or once its alias is known.
     #[inline]
     pub(super) fn locate(&mut self, owner: Owner, location: Location) {
