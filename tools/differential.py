@@ -30,7 +30,7 @@ def outputs(mlirbc: Path, folder: Path, version: int) -> Iterator[tuple[str, lis
     """For each comparison its name, and the two outputs for each module."""
 
     def theirs(flags: list[str], file: str = "in.mlir") -> bytes:
-        return run([tool_of(DEFAULT_PROFILE), *COMMON, *flags, file], folder)
+        return run([*tool_of(DEFAULT_PROFILE), *COMMON, *flags, file], folder)
 
     def ours(flags: list[str], file: str = "in.mlir") -> bytes:
         return run([str(mlirbc), "opt", *COMMON, *flags, file], folder)

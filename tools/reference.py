@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -20,12 +21,14 @@ class ToolError(Exception):
     """A tool is missing, or refused its input."""
 
 
-def tool_of(profile: str) -> str:
-    """The program that is the reference for a profile."""
+def tool_of(profile: str) -> list[str]:
+    """The command that is the reference for a profile."""
     family, _, release = profile.partition("-")
+    if family == "jax":
+        return [sys.executable, str(ROOT / "tools" / "jax_opt.py")]
     if family not in ("mlir", "iree"):
         raise ToolError(f"no program is the reference for the profile {profile}")
-    return f"mlir-opt-{release}" if family == "mlir" else "iree-opt"
+    return [f"mlir-opt-{release}" if family == "mlir" else "iree-opt"]
 
 
 def run(command: Sequence[str], folder: Path) -> bytes:
@@ -40,7 +43,7 @@ def run(command: Sequence[str], folder: Path) -> bytes:
 
 def run_reference(profile: str, source: Path, flags: Sequence[str]) -> bytes:
     """What the reference makes of a file. Locations hold the file's bare name."""
-    return run([tool_of(profile), "--allow-unregistered-dialect", *flags, source.name], source.parent)
+    return run([*tool_of(profile), "--allow-unregistered-dialect", *flags, source.name], source.parent)
 
 
 def varint(value: int) -> bytes:
