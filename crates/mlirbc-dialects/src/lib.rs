@@ -11,6 +11,7 @@ mod asynchronous;
 mod bufferization;
 mod cf;
 mod checks;
+mod chlo;
 mod common;
 mod complex;
 mod cpu_vectors;
@@ -33,14 +34,17 @@ mod quant;
 mod quoted_llvm;
 mod releases;
 mod scf;
+mod sdy;
 mod shape;
 mod shard;
 mod smt;
 mod sparse_tensor;
 mod spirv;
+mod stablehlo;
 mod tosa;
 mod transform;
 mod vector;
+mod vhlo;
 mod wasmssa;
 mod xegpu;
 mod xevm;
@@ -59,6 +63,7 @@ pub static HOOKS: &[HookSet] = &[
     asynchronous::HOOKS,
     bufferization::HOOKS,
     cf::HOOKS,
+    chlo::HOOKS,
     common::HOOKS,
     complex::HOOKS,
     cpu_vectors::ARM_SME_HOOKS,
@@ -82,14 +87,17 @@ pub static HOOKS: &[HookSet] = &[
     quoted_llvm::HOOKS,
     releases::HOOKS,
     scf::HOOKS,
+    sdy::HOOKS,
     shape::HOOKS,
     shard::HOOKS,
     smt::HOOKS,
     sparse_tensor::HOOKS,
     spirv::HOOKS,
+    stablehlo::HOOKS,
     tosa::HOOKS,
     transform::HOOKS,
     vector::HOOKS,
+    vhlo::HOOKS,
     wasmssa::HOOKS,
     xegpu::HOOKS,
     xevm::HOOKS,
