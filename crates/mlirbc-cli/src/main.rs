@@ -18,10 +18,6 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, Parser};
 
-/// It asks for huge pages, which spares a large module most of its page faults.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const AFTER_HELP: &str = "\
 Input is text or bytecode, told apart by its first bytes. `-` is standard input or output.
 

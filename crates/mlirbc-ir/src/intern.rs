@@ -98,7 +98,8 @@ impl<T> Default for SliceInterner<T> {
 impl<T: Copy + Hash + Eq> SliceInterner<T> {
     #[inline]
     pub(crate) fn get(&self, position: usize) -> &[T] {
-        &self.items[self.bounds[position]..self.bounds[position + 1]]
+        let bounds = &self.bounds[position..position + 2];
+        &self.items[bounds[0]..bounds[1]]
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -22,6 +22,17 @@ pub enum Signedness {
     Unsigned,
 }
 
+impl Signedness {
+    /// What precedes the width in the name of an integer type.
+    pub const fn prefix(self) -> &'static str {
+        match self {
+            Self::Signless => "i",
+            Self::Signed => "si",
+            Self::Unsigned => "ui",
+        }
+    }
+}
+
 /// What a [`Type`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the fields are those of the spelling shown on each variant")]
@@ -110,6 +121,18 @@ impl TypeKind {
             Self::Index => Some(64),
             Self::Float(kind) => Some(kind.width()),
             _ => None,
+        }
+    }
+
+    /// Whether this is the integer, `index` or float type that `text` spells.
+    pub fn is_spelled(self, text: &str) -> bool {
+        match self {
+            Self::Integer { width, signedness } => {
+                text.strip_prefix(signedness.prefix()).is_some_and(|digits| digits.parse() == Ok(width))
+            }
+            Self::Index => text == "index",
+            Self::Float(kind) => text == kind.name(),
+            _ => false,
         }
     }
 

@@ -16,21 +16,21 @@ impl UseOrders {
         let uses = || body.walk(root).flat_map(|op| body.uses(op));
         let mut orders = Self::default();
         let mut latest = IdMap::<Value, u32>::with_len(body.value_count());
-        for operand in uses() {
+        uses().for_each(|operand| {
             let (value, time) = (body.used_value(operand), body.use_time(operand));
             if time < std::mem::replace(&mut latest[value], time) && orders.slots[value] == 0 {
                 orders.permutations.push(Vec::new());
                 orders.slots[value] = orders.permutations.len() as u32;
             }
-        }
+        });
         if orders.is_empty() {
             return orders;
         }
-        for operand in uses() {
+        uses().for_each(|operand| {
             if let Some(slot) = orders.slots[body.used_value(operand)].checked_sub(1) {
                 orders.permutations[slot as usize].push(body.use_time(operand));
             }
-        }
+        });
         orders.permutations.iter_mut().for_each(|times| times_to_positions(times));
         orders
     }

@@ -69,6 +69,7 @@ impl PushVarint for Vec<u8> {
     }
 }
 
+#[inline]
 fn push_long(out: &mut Vec<u8>, value: u64) {
     let len = varint_len(value);
     if len == 9 {

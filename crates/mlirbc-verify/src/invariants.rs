@@ -73,7 +73,7 @@ impl Checker<'_> {
             (op.ctx[value], &def.value_type)
             && matches!(def.class, AttrClass::Integer | AttrClass::Float | AttrClass::Enum(_))
             && def.storage == Storage::Attribute
-            && self.describe(ty).trim_matches('\'') != wanted
+            && !op.ctx[ty].is_spelled(wanted)
         {
             return unfit(&format_args!("of type {wanted}"));
         }

@@ -64,10 +64,8 @@ impl Walk<'_> {
     /// The first three stages, unless an op just like this one has passed them.
     #[inline]
     fn first_stages(&mut self, op: OpView<'_>, rules: &Rules) -> Result {
-        match self.signatures.of(op.body, op.id) {
-            Some(signature) if std::mem::replace(&mut self.passed[signature], true) => Ok(()),
-            _ => self.check_signature(op, rules),
-        }
+        let signature = self.signatures.of(op.body, op.id);
+        if std::mem::replace(&mut self.passed[signature], true) { Ok(()) } else { self.check_signature(op, rules) }
     }
 
     fn check_signature(&self, op: OpView<'_>, rules: &Rules) -> Result {

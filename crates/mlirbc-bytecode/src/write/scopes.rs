@@ -56,10 +56,11 @@ impl Scopes {
             path.push(current);
             this.scopes.push(Scope { region, parent, depth, outermost_use: depth, value_count: 0, first_value: 0 });
             this.place_definitions(module, current)?;
-            for op in ops_in(module, region.map(|(region, _)| region)) {
+            ops_in(module, region.map(|(region, _)| region)).try_for_each(|op| {
                 this.check_uses(body, op, &path).map_err(|cause| WriteError::at(module.op(op), cause))?;
                 pending.extend(body.regions(op).iter().map(|&inner| (Some((inner, op)), current, depth + 1)));
-            }
+                Ok(())
+            })?;
         }
         this.assign_first_values();
         Ok(this)

@@ -31,9 +31,11 @@ impl Printer<'_> {
         if self.options.locations {
             self.meet(op.location().into(), Met::InLocation);
         }
-        let signature = self.repeats.keep_signature(op);
-        if !signature.is_some_and(|signature| replace(&mut self.repeats.has_aliases_collected[signature], true)) {
+        // Which regions, arguments and terminators a syntax hides matters only for their locations.
+        if self.repeats.is_first_collected(op) || (self.options.locations && !op.regions().is_empty()) {
             self.op_without_results(op);
+        } else {
+            op.regions().iter().for_each(|&region| self.generic_region(region));
         }
     }
 

@@ -15,7 +15,7 @@ pub(super) struct Repeats {
     signatures: Signatures,
     /// What the search for aliases found, so that printing need not look again.
     of_op: IdMap<Op, Option<Signature>>,
-    pub(super) has_aliases_collected: IdMap<Signature, bool>,
+    collected: IdMap<Signature, bool>,
     templates: IdMap<Signature, Option<Template>>,
     text: Vec<u8>,
     pieces: Vec<Piece>,
@@ -36,15 +36,16 @@ struct Piece {
 
 impl Repeats {
     #[inline]
-    pub(super) fn signature(&mut self, op: OpRef<'_>) -> Option<Signature> {
-        self.of_op[op.id].or_else(|| self.signatures.of(op.body, op.id))
+    fn signature(&mut self, op: OpRef<'_>) -> Signature {
+        self.of_op[op.id].unwrap_or_else(|| self.signatures.of(op.body, op.id))
     }
 
+    /// Whether this is the first op with its signature that the search for aliases meets.
     #[inline]
-    pub(super) fn keep_signature(&mut self, op: OpRef<'_>) -> Option<Signature> {
-        let signature = self.signature(op);
-        self.of_op[op.id] = signature;
-        signature
+    pub(super) fn is_first_collected(&mut self, op: OpRef<'_>) -> bool {
+        let signature = self.signatures.of(op.body, op.id);
+        self.of_op[op.id] = Some(signature);
+        !std::mem::replace(&mut self.collected[signature], true)
     }
 
     /// Cuts the text of an op at the names of its operands. It fails if that leaves any doubt
@@ -74,7 +75,10 @@ impl Printer<'_> {
     /// Runs `print` on an op, unless one with its signature was printed before.
     #[inline]
     pub(super) fn repeat_or(&mut self, op: OpRef<'_>, print: impl FnOnce(&mut Self)) {
-        let Some(signature) = self.repeats.signature(op) else { return print(self) };
+        if !op.regions().is_empty() || !op.successors().is_empty() {
+            return print(self);
+        }
+        let signature = self.repeats.signature(op);
         let at_home = self.is_at_home(op);
         if let Some(template) =
             self.repeats.templates[signature].as_ref().filter(|template| template.at_home == at_home)

@@ -1,6 +1,6 @@
 //! The spelling of builtin types.
 
-use mlirbc_ir::{Attr, DYNAMIC, Signedness, Type, TypeKind};
+use mlirbc_ir::{Attr, DYNAMIC, Type, TypeKind};
 
 use super::Printer;
 
@@ -59,11 +59,7 @@ impl Printer<'_> {
         let ctx = self.ctx;
         match ctx[ty] {
             TypeKind::Integer { width, signedness } => {
-                self.text(match signedness {
-                    Signedness::Signless => "i",
-                    Signedness::Signed => "si",
-                    Signedness::Unsigned => "ui",
-                });
+                self.text(signedness.prefix());
                 self.integer(width);
             }
             TypeKind::Index => self.text("index"),
