@@ -53,6 +53,7 @@ impl Printer<'_> {
             if printed.is_some() || !self.take_back(start) {
                 return printed.unwrap_or_else(|| self.fail_for_shape(op));
             }
+            self.names.printed.retain(|(_, name)| name.start < start);
         }
         self.generic_op(op, style);
     }
