@@ -9,7 +9,7 @@ set -euo pipefail
 home=${MLIRBC_REFERENCES:-${XDG_CACHE_HOME:-$HOME/.cache}/mlirbc-references}
 # libmlir-19-dev is left out, because it cannot be installed beside libmlir-22-dev.
 debian=(mlir-22-tools libmlir-22-dev llvm-22 mlir-19-tools mlir-16-tools python3-venv)
-python=(iree-base-compiler==3.14.0 mypy ruff)
+python=(iree-base-compiler==3.14.0 jax==0.10.2 jaxlib==0.10.2 mypy ruff)
 conda=(17.0.6 20.1.8 21.1.8)
 
 install() {
@@ -26,6 +26,9 @@ install() {
     # The programs themselves: their Python launchers take longer to start than they take to run.
     ln -sf "$home"/python/lib/python*/site-packages/iree/compiler/_mlir_libs/iree-{opt,compile} "$home/bin"
     ln -sf "$home"/python/bin/{mypy,ruff} "$home/bin"
+    # A link would not find the packages, and the scripts in tools/ need jax.
+    printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$home/python/bin/python3" >"$home/bin/python3"
+    chmod +x "$home/bin/python3"
 
     for release in "${conda[@]}"; do
         local prefix="$home/mlir-${release%%.*}"

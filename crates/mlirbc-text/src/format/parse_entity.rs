@@ -200,7 +200,7 @@ impl EntityFormat<'_, '_> {
         Ok(())
     }
 
-    /// `name = value (, name = value)*`, in any order
+    /// `name = value (, name = value)*`, in any order. StableHLO also takes a comma before the closing `>`.
     fn fields(&mut self, fields: &[Element]) -> Result<()> {
         let def = self.def;
         let name_of = |field: &Element| parameter_index(field).map_or("", |index| def.parameters[index].name.as_str());
@@ -215,7 +215,7 @@ impl EntityFormat<'_, '_> {
             self.p.eat_word();
             self.p.expect("=")?;
             self.value(missing.remove(position))?;
-            more = !(all_required && missing.is_empty()) && self.p.eat(",");
+            more = !(all_required && missing.is_empty()) && self.p.eat(",") && !self.p.at(">");
         }
         match missing.into_iter().find(|field| self.is_required(field)) {
             Some(field) => Err(self.p.expected(format_args!("the field '{}'", name_of(field)))),

@@ -5,3 +5,4 @@ mod diff;
 mod inspect;
 mod literals;
 mod releases;
+mod stablehlo;
