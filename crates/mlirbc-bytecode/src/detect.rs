@@ -14,7 +14,7 @@ use mlirbc_tables::{AttrClass, OPERAND_SEGMENTS, Profile};
 use mlirbc_text::Grammar;
 use smallvec::SmallVec;
 
-use crate::read::{Decoder, Gap, StoredHeader};
+use crate::read::{Decoder, Gap, Locations, StoredHeader};
 use crate::stored::case_of;
 
 /// The profile that a file is read by.
@@ -51,19 +51,25 @@ impl fmt::Display for Reason {
 }
 
 /// Reads a file by the profile that the user chose, and tells what that leaves opaque.
-pub fn read_chosen(input: &Bytes, grammar: Grammar) -> Result<(Module, Detection)> {
+pub fn read_chosen(input: &Bytes, grammar: Grammar, locations: Locations) -> Result<(Module, Detection)> {
     let container = Container::read(input)?;
-    let read = Decoder::new(input, &container.tables()?, &grammar).into_module();
+    let read = Decoder::new(input, &container.tables()?, &grammar).into_module(locations);
     let (module, gaps) = read.map_err(|error| error.with_producer(container.producer))?;
     Ok((module, Detection { grammar, reason: Reason::Chosen, gaps: reasons(gaps) }))
 }
 
 /// Reads a file by the profile that [`detect`] takes. Candidates after the one that the producer names are not made.
-pub fn read_detected(input: &Bytes, candidates: impl Iterator<Item = Grammar> + Clone) -> Result<(Module, Detection)> {
+pub fn read_detected(
+    input: &Bytes,
+    candidates: impl Iterator<Item = Grammar> + Clone,
+    locations: Locations,
+) -> Result<(Module, Detection)> {
     let container = Container::read(input)?;
     let tables = container.tables()?;
     let read = |grammar: &Grammar| {
-        Decoder::new(input, &tables, grammar).into_module().map_err(|error| error.with_producer(container.producer))
+        Decoder::new(input, &tables, grammar)
+            .into_module(locations)
+            .map_err(|error| error.with_producer(container.producer))
     };
     let mut first_reading = None;
     if let Some(grammar) = candidates.clone().find(|grammar| grammar.profile.is_named_by(container.producer)) {

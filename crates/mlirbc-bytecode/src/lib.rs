@@ -26,7 +26,7 @@ mod stored;
 mod write;
 
 pub use detect::{Detection, Reason, detect, read_chosen, read_detected};
-pub use read::{Decoder, read};
+pub use read::{Decoder, Locations, read};
 pub use retarget::retarget;
 pub use stored::{as_stored, restore};
 pub use write::{BlobPayload, WriteError, WriteOptions, write};

@@ -1,5 +1,7 @@
 //! The `mlirbc` program. Each command is a module of [`commands`]; the modules beside it are what they share.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod columns;
 mod commands;
 mod failure;

@@ -57,6 +57,7 @@ pub use error::{Error, Result};
 pub use expected::unmet_expectations;
 pub use foreign::{module_at, require_bytecode};
 pub use load::{LoadOptions, SPLIT_MARKER, split};
+pub use mlirbc_bytecode::Locations;
 pub use mlirbc_container as container;
 pub use mlirbc_container::{Escaped, Version, is_bytecode};
 pub use mlirbc_dialects::profile_names;

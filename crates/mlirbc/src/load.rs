@@ -10,7 +10,7 @@ use mlirbc_tables::Profile;
 use mlirbc_text::{Grammar, ParseError, ParseOptions};
 
 use crate::document::SourceMap;
-use crate::{DEFAULT_PROFILE, Dialects, Document, Error, Result, foreign};
+use crate::{DEFAULT_PROFILE, Dialects, Document, Error, Locations, Result, foreign};
 
 /// The line between the parts of a file that holds several modules.
 pub const SPLIT_MARKER: &str = "// -----";
@@ -28,6 +28,8 @@ pub struct LoadOptions {
     pub implicit_module: bool,
     /// Whether text may hold generic ops, attributes and types of dialects that no table describes. On by default.
     pub allow_unknown_dialects: bool,
+    /// Whether the locations in bytecode are read, which they are by default.
+    pub locations: Locations,
 }
 
 impl Default for LoadOptions {
@@ -38,6 +40,7 @@ impl Default for LoadOptions {
             source_name: b"<stdin>".to_vec(),
             implicit_module: true,
             allow_unknown_dialects: true,
+            locations: Locations::Read,
         }
     }
 }
@@ -112,8 +115,8 @@ fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: 
 
 fn read(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {
     let (mut module, Detection { grammar, gaps, .. }) = match &options.profile {
-        Some(profile) => mlirbc_bytecode::read_chosen(bytes, options.dialects.grammar(profile)?)?,
-        None => mlirbc_bytecode::read_detected(bytes, options.dialects.candidates()?)?,
+        Some(profile) => mlirbc_bytecode::read_chosen(bytes, options.dialects.grammar(profile)?, options.locations)?,
+        None => mlirbc_bytecode::read_detected(bytes, options.dialects.candidates()?, options.locations)?,
     };
     if options.implicit_module && !module.op(module.root).is("builtin.module") {
         wrap_in_module(&mut module, &options.source_name);

@@ -3,7 +3,7 @@
 use std::panic::resume_unwind;
 use std::thread;
 
-use mlirbc_ir::Op;
+use mlirbc_ir::{Attr, Op};
 use mlirbc_text::EntryPrinter;
 use mlirbc_verify::Fault;
 
@@ -52,7 +52,12 @@ impl Document {
 
     /// The location of an op that has no text, and the symbol that it is in.
     fn whereabouts(&self, op: Op) -> String {
-        let location = EntryPrinter::new(&self.module.ctx, &self.grammar).describe(self.module.body.location(op));
+        let location = match self.module.body.location(op) {
+            Attr::UNKNOWN_LOCATION => {
+                format!("op {} of the file", self.module.walk().take_while(|other| other.id != op).count())
+            }
+            location => EntryPrinter::new(&self.module.ctx, &self.grammar).describe(location),
+        };
         match self.symbol_path(op) {
             path if path.is_empty() => location,
             path => format!("{location} in {path}"),

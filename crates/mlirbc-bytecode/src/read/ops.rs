@@ -6,18 +6,18 @@ use mlirbc_container::{self as wire, Error, Event, Result, SectionId};
 use mlirbc_ir::{Attr, Block, Body, IdMap, Module, NewOp, Op, Region, Type, Use, Value, Values};
 use mlirbc_text::FinishHook;
 
-use super::Decoder;
 use super::decoder::Gap;
 use super::header::{Header, StoredHeader};
+use super::{Decoder, Locations};
 
 /// The most ops that room is made for before they are read.
 const MOST_RESERVED: usize = 1 << 20;
 
 impl Decoder<'_> {
     /// Reads all the IR. Also gives what the profile did not describe.
-    pub(crate) fn into_module(mut self) -> Result<(Module, Vec<Gap>)> {
+    pub(crate) fn into_module(mut self, locations: Locations) -> Result<(Module, Vec<Gap>)> {
         let tables = self.tables;
-        let mut builder = Builder::default();
+        let mut builder = Builder { locations, ..Builder::default() };
         // As a rule each op has a location of its own, so the attributes tell how many ops to expect.
         let expected = tables.attributes.len().min(MOST_RESERVED);
         builder.body.reserve(expected);
@@ -48,6 +48,7 @@ impl Decoder<'_> {
 /// Ops are made before their regions are filled, so their uses are in canonical order unless a record says otherwise.
 #[derive(Default)]
 struct Builder {
+    locations: Locations,
     body: Body,
     root: Option<Op>,
     frame: Frame,
@@ -176,6 +177,9 @@ impl Builder {
     fn location(&self, decoder: &mut Decoder<'_>, index: u32) -> Result<Attr> {
         if let Some(location) = decoder.new_file_location(index as usize) {
             return Ok(location);
+        }
+        if self.locations == Locations::Skipped {
+            return Ok(Attr::UNKNOWN_LOCATION);
         }
         let attr = decoder.attribute(index as usize)?;
         if may_be_location(decoder.ctx[attr]) {

@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use mlirbc::{Document, PrintOptions};
+use mlirbc::{Document, LoadOptions, Locations, PrintOptions};
 
 use crate::failure::Result;
 use crate::input::Offset;
@@ -60,7 +60,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let (load, input) = (self.load.options_for(&self.input)?, self.offset.open(&self.input)?);
+        let locations = if self.locations { Locations::Read } else { Locations::Skipped };
+        let load = LoadOptions { locations, ..self.load.options_for(&self.input)? };
+        let input = self.offset.open(&self.input)?;
         let blame = |error| input.blame(error);
         // The process is about to end, which frees the IR faster.
         let document = ManuallyDrop::new(Document::load(input.bytes.clone(), &load).map_err(blame)?);
