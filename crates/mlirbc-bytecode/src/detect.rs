@@ -157,8 +157,11 @@ struct Fit {
     grammar: Grammar,
     gaps: Vec<Gap>,
     /// For each header, what it says by name, unless its properties are opaque.
-    meanings: Vec<Option<Vec<(Vec<u8>, Meaning)>>>,
+    meanings: Vec<Option<ByName>>,
 }
+
+/// The properties and attributes of an op, sorted by name.
+type ByName = Vec<(Vec<u8>, Meaning)>;
 
 /// A property's value, in terms that do not depend on a context or a profile.
 #[derive(PartialEq)]

@@ -235,7 +235,7 @@ impl<'a> SelectAndScatter<'a> {
         let count = padding.len();
         require!(
             op,
-            count % 2 == 0,
+            count.is_multiple_of(2),
             "expects the padding-entries to have even number of elements, but got {count} elements."
         );
         Ok(padding)

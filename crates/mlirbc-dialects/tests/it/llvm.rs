@@ -25,7 +25,7 @@ fn round_trip(text: &str) -> String {
 
 #[track_caller]
 fn assert_refused(text: &str, reason: &str) {
-    let message = parse(text).err().expect("the text should be refused").to_string();
+    let message = parse(text).expect_err("the text should be refused").to_string();
     assert!(message.contains(reason), "{message}");
 }
 
