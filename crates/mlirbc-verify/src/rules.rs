@@ -12,6 +12,8 @@ pub(crate) struct Rules {
     pub(crate) def: Arc<OpDef>,
     /// For each property, its name if the context has it, and its enum.
     pub(crate) properties: Vec<(Option<Str>, Option<Arc<EnumDef>>)>,
+    /// Whether it matters which op holds it.
+    pub(crate) is_placed: bool,
     pub(crate) checks: Hooks,
     pub(crate) verify: Hooks,
     pub(crate) verify_regions: Hooks,
@@ -51,6 +53,8 @@ impl Rules {
         });
         Some(Self {
             properties: properties.collect(),
+            is_placed: (!def.parents.is_empty() || def.traits.contains(Traits::SYMBOL))
+                && !profile.switches().structure_only,
             checks: Hooks::find(sets, &def.hooks.checks),
             verify: Hooks::find(sets, &def.hooks.verify),
             verify_regions: Hooks::find(sets, &def.hooks.verify_regions),

@@ -53,8 +53,12 @@ impl Checker<'_> {
     /// Whether an op stands in one of the ops that may hold it.
     pub(crate) fn check_parent(&self, op: OpView<'_>) -> Result {
         let parents = &op.def.parents;
-        let is_allowed = op.parent().is_some_and(|parent| parents.iter().any(|name| parent.is(name)));
+        let is_allowed =
+            parents.is_empty() || op.parent().is_some_and(|parent| parents.iter().any(|name| parent.is(name)));
         require!(op, is_allowed, "must stand directly in '{}'", parents.join("' or '"));
+        let is_symbol = op.def.traits.contains(Traits::SYMBOL) && op.get("sym_name").is_some();
+        let in_table = || op.parent().is_none_or(|parent| self.may_be_symbol_table(parent));
+        require!(op, !is_symbol || in_table(), "is a symbol, so it must stand directly in a symbol table");
         Ok(())
     }
 

@@ -29,8 +29,12 @@ impl<'a> Checker<'a> {
         (self.rules(op).is_some() || is_attribute() || self.grammar.profile.op(op.name()).is_some()).then_some(name)
     }
 
+    pub(crate) fn may_be_symbol_table(&self, op: OpRef<'_>) -> bool {
+        self.rules(op).is_none_or(|rules| rules.has(Traits::SYMBOL_TABLE))
+    }
+
     pub(crate) fn check_symbol(&self, op: OpView<'_>) -> Result {
-        let Some(visibility) = op.get("sym_visibility") else { return Ok(()) };
+        let Some(visibility) = op.get("sym_name").and(op.get("sym_visibility")) else { return Ok(()) };
         let is_known = matches!(op.ctx.as_string(visibility), Some(b"public" | b"private" | b"nested"));
         require!(op, is_known, "has the visibility {}, not public, private or nested", self.describe(visibility));
         Ok(())
@@ -56,9 +60,8 @@ impl<'a> Checker<'a> {
     pub fn symbol(&self, user: OpRef<'_>, reference: Attr) -> Symbol<'a> {
         let ctx = &self.module.ctx;
         let AttrKind::SymbolRef { root, nested } = ctx[reference] else { return Symbol::Missing };
-        let may_be_table = |op: &OpRef<'_>| self.rules(*op).is_none_or(|rules| rules.has(Traits::SYMBOL_TABLE));
-        let Some(mut found) =
-            std::iter::successors(self.module.op(user.id).parent(), |op| op.parent()).find(may_be_table)
+        let Some(mut found) = std::iter::successors(self.module.op(user.id).parent(), |op| op.parent())
+            .find(|&op| self.may_be_symbol_table(op))
         else {
             return Symbol::Unknown;
         };

@@ -69,6 +69,15 @@ impl Visibility {
         }
     }
 
+    /// MLIR lets an op that no branch leads to use any value.
+    fn is_reachable(&self, op: OpRef<'_>) -> bool {
+        let is_dead = |block| {
+            let has_branches = op.body.parent_region(block).is_some_and(|region| op.body.blocks(region).len() > 1);
+            has_branches && !self.dominators.is_reachable(block)
+        };
+        !op.body.parent_block(op.id).is_some_and(is_dead)
+    }
+
     /// A use whose definition does not simply come before it in a block around it.
     fn check_distant_use(&mut self, op: OpRef<'_>, index: usize, value: Value) {
         let home = op.body.defining_block(value);
@@ -85,7 +94,7 @@ impl Visibility {
         let is_dominated = home.zip(open).is_some_and(|(home, open)| {
             if home == open.block { open.any_order } else { self.dominators.dominates(home, open.block) }
         });
-        if !is_dominated && self.undominated.is_none() {
+        if !is_dominated && self.undominated.is_none() && self.is_reachable(op) {
             let fault = Fault::new(op, format_args!("operand #{index} does not dominate this use"));
             self.undominated = Some(match op.body.definition(value) {
                 Definition::Result(definer) => fault.with_note(definer, "the operand is defined here"),

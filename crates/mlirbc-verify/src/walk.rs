@@ -50,7 +50,7 @@ impl Walk<'_> {
         };
         let op = OpView { op, def: &rules.def };
         self.first_stages(op, rules)?;
-        if !rules.def.parents.is_empty() && !checker.grammar.profile.switches().structure_only {
+        if rules.is_placed {
             checker.check_parent(op)?;
         }
         rules.verify.run(checker, op)?;

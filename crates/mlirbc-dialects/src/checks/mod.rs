@@ -2,8 +2,11 @@
 
 mod broadcast;
 mod control_flow;
+mod rules;
 mod select_and_scatter;
 mod shapes;
+mod structured;
+mod terms;
 
 use mlirbc_verify::CheckSet;
 
@@ -24,6 +27,21 @@ pub static CHECKS: &[CheckSet] = &[
             ("return", control_flow::function_return),
             ("call", control_flow::call),
             ("branch", control_flow::branch),
+            ("reference", control_flow::reference),
+            ("symbol_value", control_flow::symbol_value),
+            ("private_declaration", control_flow::private_declaration),
+            ("prefixed_attributes", control_flow::prefixed_attributes),
+            ("index_cast", shapes::index_cast),
+            ("rules", rules::rules),
+            ("yields", rules::yields),
+        ],
+    },
+    CheckSet {
+        namespace: "linalg",
+        checks: &[
+            ("structured", structured::structured),
+            ("elementwise", structured::elementwise),
+            ("yield", structured::structured_yield),
         ],
     },
     CheckSet {

@@ -5,13 +5,10 @@ use mlirbc_tables::OpView;
 use mlirbc_text::Types;
 use mlirbc_verify::{Checker, Result, compatible_shapes, require};
 
+use super::terms::is_builtin;
+
 fn operand_and_result_types(op: OpView<'_>) -> Types {
     op.operand_types().chain(op.result_types().iter().copied()).collect()
-}
-
-/// A dialect's type may be shaped in a way that only that dialect knows.
-fn is_builtin(ctx: &Context, ty: Type) -> bool {
-    !matches!(ctx[ty], TypeKind::Dialect { .. } | TypeKind::Verbatim { .. } | TypeKind::Undecoded { .. })
 }
 
 /// Requires that the builtin ones among some types agree with the first of them.
@@ -85,4 +82,13 @@ pub(super) fn elementwise(checker: &Checker<'_>, op: OpView<'_>) -> Result {
     let alike =
         |ctx: &Context, a: Type, b: Type| ctx[a].is_tensor() == ctx[b].is_tensor() && compatible_shapes(ctx, a, b);
     require_alike(checker, op, types, "the same shape for all shaped operands and for all results", alike)
+}
+
+/// A cast has `index` elements on exactly one side.
+pub(super) fn index_cast(_: &Checker<'_>, op: OpView<'_>) -> Result {
+    let types = operand_and_result_types(op);
+    let indices = types.iter().filter(|&&ty| op.ctx.element_or_self(ty) == Type::INDEX).count();
+    let is_known = types.iter().all(|&ty| is_builtin(op.ctx, ty));
+    require!(op, indices == 1 || !is_known, "must cast an integer to 'index', or 'index' to an integer");
+    Ok(())
 }

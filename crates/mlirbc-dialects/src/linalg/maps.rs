@@ -7,7 +7,7 @@ use mlirbc_text::Entries;
 use smallvec::SmallVec;
 
 /// The attribute in which MLIR's verifier leaves a named op's maps.
-pub(super) const MEMOIZED: &str = "linalg.memoized_indexing_maps";
+pub(crate) const MEMOIZED: &str = "linalg.memoized_indexing_maps";
 
 /// What the loops of each window are multiplied by. Any that is missing is 1.
 #[derive(Default)]

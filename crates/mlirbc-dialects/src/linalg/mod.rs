@@ -3,7 +3,7 @@
 mod body;
 mod cast;
 mod generic;
-mod maps;
+pub(crate) mod maps;
 mod named;
 mod operands;
 mod payload;
