@@ -7,9 +7,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from reference import DEFAULT_PROFILE, ROOT, ToolError, run_reference, with_producer
+from reference import DEFAULT_PROFILE, ROOT, ToolError, accepts, run_reference, with_producer
 
 HEADER = b"// goldens:"
+SPLIT_MARKER = b"// -----"
+
+# The last version of the container whose bytes do not tell whether an op's dialect was loaded.
+TWIN_VERSION = 4
 
 # The flags of each style of text. The test of the fixtures knows the same names.
 STYLES = {
@@ -24,6 +28,7 @@ STYLES = {
 def read_options(source: Path) -> dict[str, str]:
     """The options in a fixture's first line, and the defaults of the others."""
     options = {"profile": DEFAULT_PROFILE, "versions": "", "text": "custom,generic"}
+    options |= {"kind": "goldens", "dialects": "", "twin": ""}
     first_line = source.read_bytes().partition(b"\n")[0]
     for word in first_line.removeprefix(HEADER).decode().split() if first_line.startswith(HEADER) else []:
         name, _, value = word.partition("=")
@@ -33,14 +38,33 @@ def read_options(source: Path) -> dict[str, str]:
     return options
 
 
+def check_verdicts(source: Path, profile: str) -> None:
+    """The reference must refuse exactly the parts that expect an error."""
+    line = 1
+    for part in source.read_bytes().split(SPLIT_MARKER):
+        is_valid = b"expected-error" not in part
+        if accepts(profile, part) != is_valid:
+            raise ToolError(f"{source}:{line}: the reference {'refuses' if is_valid else 'accepts'} this part")
+        line += part.count(b"\n")
+
+
 def make_goldens(source: Path) -> dict[Path, bytes]:
     options = read_options(source)
     profile = options["profile"]
+    # No reference can load a fixture's own dialects.
+    if options["kind"] == "errors" and not options["dialects"]:
+        check_verdicts(source, profile)
+    if options["kind"] != "goldens":
+        return {}
     producer = "fixed" if profile == DEFAULT_PROFILE else f"fixed {profile}"
 
-    def bytecode(*flags: str) -> bytes:
-        return with_producer(run_reference(profile, source, ["--emit-bytecode", *flags]), producer)
+    def bytecode(*flags: str, of: Path = source) -> bytes:
+        return with_producer(run_reference(profile, of, ["--emit-bytecode", *flags]), producer)
 
+    if twin := options["twin"]:
+        return {
+            source.with_suffix(".mlirbc"): bytecode(f"--emit-bytecode-version={TWIN_VERSION}", of=source.parent / twin)
+        }
     goldens = {".mlirbc": bytecode()}
     for version in filter(None, options["versions"].split(",")):
         goldens[f".v{version}.mlirbc"] = bytecode(f"--emit-bytecode-version={version}")

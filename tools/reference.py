@@ -46,6 +46,15 @@ def run_reference(profile: str, source: Path, flags: Sequence[str]) -> bytes:
     return run([*tool_of(profile), "--allow-unregistered-dialect", *flags, source.name], source.parent)
 
 
+def accepts(profile: str, text: bytes) -> bool:
+    """Whether the reference takes some IR as valid."""
+    command = [tool_of(profile), "--allow-unregistered-dialect"]
+    done = subprocess.run(command, input=text, capture_output=True, check=False)
+    if done.returncode not in (0, 1):
+        raise ToolError(f"{command[0]} crashed on:\n{text.decode(errors='replace')}")
+    return done.returncode == 0
+
+
 def varint(value: int) -> bytes:
     length = max(1, -(-value.bit_length() // 7))
     return ((value << 1 | 1) << (length - 1)).to_bytes(length, "little")

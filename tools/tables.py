@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Regenerate the shipped tables of MLIR 22 from its installed .td files.
+"""Regenerate the shipped tables of MLIR 22 from its installed .td files, and the guide's table.
 
 Needs Debian's libmlir-22-dev and llvm-22. With --check nothing is written,
 and the exit status says whether the tables are current.
@@ -15,6 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLES = ROOT / "crates/mlirbc-dialects/tables"
+GUIDE = ROOT / "fixtures/dialects/pixel"
 
 # Files that define no op, attribute or type, and a dialect that mlir-opt does not register.
 SKIPPED = re.compile(r"(Passes|Bytecode|Interfaces?|Common|Doc|VCIXOps)\.td$")
@@ -30,12 +31,11 @@ def root_files(include: Path) -> list[Path]:
     return [include / "mlir/IR/BuiltinOps.td", *roots]
 
 
-def import_tables(include: Path, tblgen: str, output: Path) -> None:
-    """Write a table for each dialect under `include`."""
+def import_tables(inputs: list[str], include: Path, tblgen: str, output: Path) -> None:
+    """Write a table for each dialect that the inputs define."""
     mlirbc = ["cargo", "run", "--quiet", "--package", "mlirbc-cli", "--"]
     options = ["--tblgen", tblgen, "-I", str(include), "-o", str(output)]
-    files = [str(file) for file in root_files(include)]
-    subprocess.run([*mlirbc, "dialects", "import", *options, *files], cwd=ROOT, check=True)
+    subprocess.run([*mlirbc, "dialects", "import", *options, *inputs], cwd=ROOT, check=True)
 
 
 def read_tables(folder: Path) -> dict[str, bytes]:
@@ -60,9 +60,16 @@ def main() -> int:
     parser.add_argument("--include", type=Path, default=Path("/usr/lib/llvm-22/include"))
     parser.add_argument("--tblgen", default="llvm-tblgen-22")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as fresh:
-        import_tables(args.include.resolve(), args.tblgen, Path(fresh))
-        stale = update(TABLES / "mlir-22", Path(fresh), check=args.check)
+    include = args.include.resolve()
+    folders = {
+        TABLES / "mlir-22": [str(file) for file in root_files(include)],
+        GUIDE / "imported": [str(GUIDE / "Pixel.td"), "--dialect", "pixel"],
+    }
+    stale = []
+    for folder, inputs in folders.items():
+        with tempfile.TemporaryDirectory() as fresh:
+            import_tables(inputs, include, args.tblgen, Path(fresh))
+            stale += update(folder, Path(fresh), check=args.check)
     for name in stale:
         print(f"{'stale' if args.check else 'updated'}: {name}")
     return 1 if args.check and stale else 0

@@ -1,7 +1,7 @@
 //! The second stage: what a table says of an op's properties, operands and results.
 
 use mlirbc_ir::{Attr, AttrKind, Context, Type, TypeKind};
-use mlirbc_tables::{Arity, AttrClass, EnumDef, OpView, Presence, PropertyDef, Storage, ValueDef};
+use mlirbc_tables::{Arity, AttrClass, EnumDef, OPERAND_SEGMENTS, OpView, Presence, PropertyDef, Storage, ValueDef};
 
 use crate::rules::Rules;
 use crate::structure::counted;
@@ -20,6 +20,21 @@ fn wanted_count(groups: &[ValueDef], noun: &str) -> String {
     }
 }
 
+/// Where several groups vary in size, MLIR checks only the total, and that no optional group has two.
+#[cold]
+fn operands_add_up(op: OpView<'_>) -> bool {
+    let (groups, count) = (&op.def.operands, op.operands().len());
+    let fixed = groups.iter().filter(|group| group.arity == Arity::One).count();
+    if op.def.property(OPERAND_SEGMENTS).is_none() {
+        return groups.len() - fixed > 1 && count >= fixed;
+    }
+    let sizes = op.integers(OPERAND_SEGMENTS).unwrap_or_default();
+    let most = |group: &ValueDef| if group.arity == Arity::Optional { 1 } else { count as i64 };
+    sizes.len() == groups.len()
+        && sizes.iter().zip(groups).all(|(size, group)| (0..=most(group)).contains(size))
+        && sizes.iter().sum::<i64>() == count as i64
+}
+
 /// Whether a type is the dialect type with a name, or is not understood.
 fn may_be(ctx: &Context, ty: Type, name: &str) -> bool {
     matches!(ctx[ty], TypeKind::Verbatim { .. } | TypeKind::Undecoded { .. }) || ctx.type_parameters(ty, name).is_some()
@@ -28,7 +43,8 @@ fn may_be(ctx: &Context, ty: Type, name: &str) -> bool {
 impl Checker<'_> {
     pub(crate) fn check_invariants(&self, op: OpView<'_>, rules: &Rules) -> Result {
         let (operands, results) = (op.operands().len(), op.results().len());
-        require!(op, op.operands_fit(), "needs {}, but has {operands}", wanted_count(&op.def.operands, "operand"));
+        let operands_fit = op.operands_fit() || operands_add_up(op);
+        require!(op, operands_fit, "needs {}, but has {operands}", wanted_count(&op.def.operands, "operand"));
         require!(op, op.results_fit(), "needs {}, but has {results}", wanted_count(&op.def.results, "result"));
         // Properties in an unknown encoding cannot be told from missing ones.
         if op.body.properties(op.id).is_some_and(|properties| op.ctx.as_dictionary(properties).is_none()) {

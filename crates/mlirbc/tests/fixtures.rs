@@ -5,7 +5,7 @@ use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use mlirbc::container::Container;
-use mlirbc::{Document, LoadOptions, PrintOptions, SaveOptions};
+use mlirbc::{Bytes, Dialects, Document, Error, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, Table};
 
 type Result<T = ()> = std::result::Result<T, Failed>;
 
@@ -14,23 +14,49 @@ fn main() {
     let mut trials = Vec::new();
     for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
         let path = entry.expect("the fixtures can be listed").into_path();
-        let check: fn(&Fixture, &Path) -> Result = match path.extension().and_then(|extension| extension.to_str()) {
+        let check: fn(&Path) -> Result = match path.extension().and_then(|extension| extension.to_str()) {
             Some("mlirbc") => check_bytecode,
             Some("txt") => check_text,
-            // A source without goldens would pass unnoticed, so make it fail.
-            Some("mlir") if !path.with_extension("mlirbc").exists() => check_bytecode,
+            Some("mlir") => match option(&path, "kind").as_deref() {
+                Some("errors") => check_errors,
+                Some("round-trip") => check_round_trip,
+                _ if path.with_extension("mlirbc").exists() => continue,
+                // A source without goldens would pass unnoticed, so make it fail.
+                _ => check_bytecode,
+            },
             _ => continue,
         };
         let name = path.strip_prefix(&root).expect("it was found there").to_string_lossy().replace('\\', "/");
-        trials.push(Trial::test(name, move || check(&Fixture::of(&path)?, &path)));
+        trials.push(Trial::test(name, move || check(&path)));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// An option in the first line of a source, such as `// goldens: kind=errors`.
+fn option(source: &Path, name: &str) -> Option<String> {
+    let text = fs::read_to_string(source).ok()?;
+    let mut words = text.lines().next()?.strip_prefix("// goldens:")?.split_whitespace();
+    words.find_map(|word| word.strip_prefix(name)?.strip_prefix('=')).map(Into::into)
+}
+
+/// How to load a source or its goldens: with the tables that its `dialects` option lists.
+fn load_options(source: &Path) -> Result<LoadOptions> {
+    let mut tables = Vec::new();
+    for path in option(source, "dialects").unwrap_or_default().split_terminator(',') {
+        tables.push(Table::parse(path, fs::read_to_string(source.with_file_name(path))?)?);
+    }
+    Ok(LoadOptions {
+        dialects: Dialects::shipped_and(tables),
+        source_name: source.file_name().unwrap_or_default().as_encoded_bytes().to_vec(),
+        ..LoadOptions::default()
+    })
 }
 
 /// One input, loaded from its text and from its golden bytecode.
 struct Fixture {
     parsed: Document,
     read: Document,
+    options: LoadOptions,
 }
 
 impl Fixture {
@@ -38,20 +64,18 @@ impl Fixture {
     fn of(golden: &Path) -> Result<Self> {
         let source = golden.with_extension("").with_extension("mlir");
         let bytecode = fs::read(source.with_extension("mlirbc")).map_err(|_| "no goldens: run tools/goldens.py")?;
-        let read = Document::load(bytecode, &LoadOptions::default())?;
-        let options = LoadOptions {
-            profile: Some(read.profile().to_owned()),
-            source_name: source.file_name().unwrap_or_default().as_encoded_bytes().to_vec(),
-            ..LoadOptions::default()
-        };
-        Ok(Self { parsed: Document::load(fs::read(&source)?, &options)?, read })
+        let options = load_options(&source)?;
+        let read = Document::load(bytecode, &options)?;
+        let in_profile = LoadOptions { profile: Some(read.profile().to_owned()), ..options.clone() };
+        Ok(Self { parsed: Document::load(fs::read(&source)?, &in_profile)?, read, options })
     }
 }
 
-fn check_bytecode(fixture: &Fixture, path: &Path) -> Result {
+fn check_bytecode(path: &Path) -> Result {
+    let fixture = Fixture::of(path)?;
     let golden = fs::read(path)?;
     let options = SaveOptions { version: Some(Container::read(&golden)?.version), ..SaveOptions::default() };
-    let read = Document::load(golden.clone(), &LoadOptions::default())?;
+    let read = Document::load(golden.clone(), &fixture.options)?;
     for (origin, document) in [("text", &fixture.parsed), ("bytecode", &read)] {
         let written = document.save(&options)?.to_vec()?;
         if written != golden {
@@ -62,20 +86,52 @@ fn check_bytecode(fixture: &Fixture, path: &Path) -> Result {
     Ok(())
 }
 
-fn check_text(fixture: &Fixture, path: &Path) -> Result {
+fn check_text(path: &Path) -> Result {
+    let fixture = Fixture::of(path)?;
     let golden = fs::read_to_string(path)?;
     let options = print_options(&path.with_extension("").extension().unwrap_or_default().to_string_lossy())?;
     for (origin, document) in [("text", &fixture.parsed), ("bytecode", &fixture.read)] {
-        let mut printed = Vec::new();
-        document.print(&options, &mut printed)?;
-        let printed = String::from_utf8(printed)?;
-        if printed != golden {
-            let equal = printed.lines().zip(golden.lines()).take_while(|(ours, theirs)| ours == theirs).count();
-            let [ours, theirs] = [&printed, &golden].map(|text| text.lines().nth(equal).unwrap_or("(the end)"));
-            return Err(format!("printed from {origin}, line {} differs:\n-{theirs}\n+{ours}", equal + 1).into());
-        }
+        compare_printed(origin, document, &options, &golden)?;
     }
     Ok(())
+}
+
+fn compare_printed(origin: &str, document: &Document, options: &PrintOptions, golden: &str) -> Result {
+    let mut printed = Vec::new();
+    document.print(options, &mut printed)?;
+    let printed = String::from_utf8(printed)?;
+    if printed != golden {
+        let equal = printed.lines().zip(golden.lines()).take_while(|(ours, theirs)| ours == theirs).count();
+        let [ours, theirs] = [&printed, golden].map(|text| text.lines().nth(equal).unwrap_or("(the end)"));
+        return Err(format!("printed from {origin}, line {} differs:\n-{theirs}\n+{ours}", equal + 1).into());
+    }
+    Ok(())
+}
+
+/// The source, less its first line, is what its own bytecode prints as.
+fn check_round_trip(source: &Path) -> Result {
+    let (text, options) = (fs::read_to_string(source)?, load_options(source)?);
+    let bytecode = Document::load(text.clone(), &options)?.save(&SaveOptions::default())?.to_vec()?;
+    let (_, body) = text.split_once('\n').unwrap_or_default();
+    compare_printed("bytecode", &Document::load(bytecode, &options)?, &print_options("custom")?, &format!("{body}\n"))
+}
+
+/// Each part has the fault that its comments expect, or none.
+fn check_errors(source: &Path) -> Result {
+    let text = Bytes::from(fs::read(source)?);
+    let options = LoadOptions { profile: option(source, "profile"), ..load_options(source)? };
+    let mut complaints = Vec::new();
+    for part in mlirbc::split(&text, SPLIT_MARKER) {
+        let fault = match Document::load_part(&text, part.clone(), &options).and_then(|document| document.verify()) {
+            Ok(()) => None,
+            Err(Error::Text(fault)) => Some(fault),
+            Err(error) => return Err(error.into()),
+        };
+        let unmet = mlirbc::unmet_expectations(&text, part, fault.as_deref());
+        complaints
+            .extend(unmet.iter().map(|complaint| format!("line {}: {}", complaint.place.line, complaint.message)));
+    }
+    if complaints.is_empty() { Ok(()) } else { Err(complaints.join("\n").into()) }
 }
 
 /// The styles of `tools/goldens.py`.

@@ -69,3 +69,8 @@ fn errors() {
 fn inspect() {
     run_group("inspect");
 }
+
+#[test]
+fn verify() {
+    run_group("verify");
+}

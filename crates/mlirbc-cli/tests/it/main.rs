@@ -2,5 +2,6 @@
 #![cfg(target_os = "linux")]
 
 mod cases;
+mod guide;
 mod output;
 mod shell;

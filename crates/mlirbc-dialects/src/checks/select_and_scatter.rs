@@ -37,6 +37,42 @@ struct SelectAndScatter<'a> {
     scatter: Region,
 }
 
+/// What matters of an element type.
+#[derive(Clone, Copy, PartialEq)]
+enum Element {
+    Float,
+    Integer { width: u32 },
+    Complex { width: u32 },
+    Quantized { width: u32, expressed: Type },
+}
+
+impl Element {
+    fn of(ctx: &Context, ty: Type) -> Option<Self> {
+        Some(match ctx[ty] {
+            TypeKind::Float(_) => Self::Float,
+            TypeKind::Complex(part) => Self::Complex { width: ctx[part].bit_width()? },
+            TypeKind::Dialect { .. } => {
+                let parameters = ctx.type_parameters(ty, "quant.uniform")?.iter().flatten();
+                let mut types = parameters.filter_map(|&parameter| ctx.as_type(parameter));
+                let (storage, expressed) = (types.next()?, types.next()?);
+                Self::Quantized { width: ctx[storage].bit_width()?, expressed }
+            }
+            kind => Self::Integer { width: kind.bit_width()? },
+        })
+    }
+
+    fn widens_to(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Integer { width }, Self::Integer { width: wide })
+            | (Self::Complex { width }, Self::Complex { width: wide }) => width <= wide,
+            (Self::Quantized { width, expressed }, Self::Quantized { width: wide, expressed: other }) => {
+                width <= wide && expressed == other
+            }
+            _ => false,
+        }
+    }
+}
+
 /// One dimension of the window.
 struct Window {
     size: i64,
@@ -76,9 +112,12 @@ impl<'a> SelectAndScatter<'a> {
             self.source_type(shape, &self.windows(shape.len())?)?;
         }
         let like = if self.rules.promotion { accumulator } else { self.operand };
+        // Inference lets a quantized type stand for others that express the same, which is not checked.
+        let is_quantized = |element| matches!(element, Element::Quantized { .. });
+        let same_element = self.elements(self.result, like, |a, b| is_quantized(a) || is_quantized(b));
         require!(
             self.op,
-            compatible_shapes(self.ctx, self.result, self.operand) && self.same_element(self.result, like),
+            compatible_shapes(self.ctx, self.result, self.operand) && same_element,
             "expects the return-type to match the operand-type, but got {} and {} resp.",
             self.show(self.result),
             self.show(self.operand),
@@ -108,29 +147,20 @@ impl<'a> SelectAndScatter<'a> {
         self.is_tensor(ty) && self.ctx.shape(ty).is_none_or(<[i64]>::is_empty)
     }
 
-    /// Quantized types and others of dialects are not looked into.
-    fn same_element(&self, a: Type, b: Type) -> bool {
+    /// Compares the elements of two types with `relation`, unless they are equal or not understood.
+    fn elements(&self, a: Type, b: Type, relation: impl Fn(Element, Element) -> bool) -> bool {
         let (a, b) = (self.ctx.element_or_self(a), self.ctx.element_or_self(b));
-        let is_builtin = |ty: Type| self.ctx[ty].bit_width().is_some() || matches!(self.ctx[ty], TypeKind::Complex(_));
-        a == b || !(is_builtin(a) || is_builtin(b))
+        a == b || Element::of(self.ctx, a).zip(Element::of(self.ctx, b)).is_none_or(|(a, b)| relation(a, b))
     }
 
-    /// Whether elements of `from` may be handled as those of `to`.
-    fn converts(&self, from: Type, to: Type) -> bool {
-        let part = |ty| match self.ctx[self.ctx.element_or_self(ty)] {
-            TypeKind::Complex(part) => (self.ctx[part], true),
-            kind => (kind, false),
-        };
-        let ((narrow, from_complex), (wide, to_complex)) = (part(from), part(to));
-        self.same_element(from, to)
-            || from_complex == to_complex
-                && match (narrow, wide) {
-                    (TypeKind::Float(_), TypeKind::Float(_)) if !self.rules.promotion => true,
-                    (TypeKind::Float(_), TypeKind::Float(_)) | (TypeKind::Integer { .. }, TypeKind::Integer { .. }) => {
-                        self.rules.promotion && narrow.bit_width() <= wide.bit_width()
-                    }
-                    _ => false,
-                }
+    /// Whether the elements are the same, but for the precision of floats.
+    fn alike(&self, a: Type, b: Type) -> bool {
+        self.elements(a, b, |a, b| (a, b) == (Element::Float, Element::Float))
+    }
+
+    /// Whether elements of `from` may be accumulated as those of `to`.
+    fn promotes(&self, from: Type, to: Type) -> bool {
+        self.alike(from, to) || self.rules.promotion && self.elements(from, to, Element::widens_to)
     }
 
     /// The types of a region's arguments, and of the values that its last op returns.
@@ -152,7 +182,7 @@ impl<'a> SelectAndScatter<'a> {
         for (index, &ty) in arguments.iter().enumerate() {
             require!(
                 op,
-                self.is_scalar_tensor(ty) && (self.converts(self.operand, ty) || self.converts(ty, self.operand)),
+                self.is_scalar_tensor(ty) && self.alike(self.operand, ty),
                 "expects the type of select-region's parameter at index {index} to be {}, but got {}",
                 self.show_tensor(&[], self.operand),
                 self.show(ty),
@@ -186,7 +216,7 @@ impl<'a> SelectAndScatter<'a> {
         );
         for (index, &ty) in arguments.iter().enumerate() {
             let same_element =
-                if index == 0 { self.same_element(ty, accumulator) } else { self.converts(ty, accumulator) };
+                if index == 0 { self.elements(ty, accumulator, |_, _| false) } else { self.alike(ty, accumulator) };
             require!(
                 op,
                 compatible_shapes(self.ctx, ty, accumulator) && same_element,
@@ -197,14 +227,14 @@ impl<'a> SelectAndScatter<'a> {
         }
         require!(
             op,
-            compatible_shapes(self.ctx, self.init, accumulator) && self.converts(self.init, accumulator),
+            compatible_shapes(self.ctx, self.init, accumulator) && self.promotes(self.init, accumulator),
             "The type of reduction-region's result type at index 0 differs from the op's corresponding init-value \
              type: {shown} vs {}",
             self.show(self.init),
         );
         require!(
             op,
-            self.converts(self.source, arguments[1]),
+            self.promotes(self.source, arguments[1]),
             "The element-type of reduction-region's argument at index 1 is expected to be {}, but got {} as its type.",
             self.show(self.ctx.element_or_self(self.source)),
             self.show(arguments[1]),
@@ -287,7 +317,7 @@ impl<'a> SelectAndScatter<'a> {
         };
         require!(
             self.op,
-            self.ctx.shape(self.source).is_none_or(fits) && self.converts(self.source, self.operand),
+            self.ctx.shape(self.source).is_none_or(fits) && self.alike(self.source, self.operand),
             "expects source-type to be {}, but got{}",
             self.show_tensor(&wanted, self.operand),
             self.show(self.source),
