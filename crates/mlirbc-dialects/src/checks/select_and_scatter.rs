@@ -14,14 +14,16 @@ struct Rules {
     unranked: bool,
     /// Whether the scatter region may accumulate in a wider type, which is then the result's.
     promotion: bool,
+    /// Whether the padding may be one list, not a pair for each dimension.
+    flat_padding: bool,
 }
 
 pub(super) fn today(checker: &Checker<'_>, op: OpView<'_>) -> Result {
-    SelectAndScatter::new(checker, op, Rules { unranked: false, promotion: true })?.verify()
+    SelectAndScatter::new(checker, op, Rules { unranked: false, promotion: true, flat_padding: false })?.verify()
 }
 
 pub(super) fn of_2022(checker: &Checker<'_>, op: OpView<'_>) -> Result {
-    SelectAndScatter::new(checker, op, Rules { unranked: true, promotion: false })?.verify()
+    SelectAndScatter::new(checker, op, Rules { unranked: true, promotion: false, flat_padding: true })?.verify()
 }
 
 struct SelectAndScatter<'a> {
@@ -43,7 +45,7 @@ enum Element {
     Float,
     Integer { width: u32 },
     Complex { width: u32 },
-    Quantized { width: u32, expressed: Type },
+    Quantized { width: u32, is_signed: bool, expressed: Type },
 }
 
 impl Element {
@@ -53,9 +55,10 @@ impl Element {
             TypeKind::Complex(part) => Self::Complex { width: ctx[part].bit_width()? },
             TypeKind::Dialect { .. } => {
                 let parameters = ctx.type_parameters(ty, "quant.uniform")?.iter().flatten();
+                let is_signed = parameters.clone().next().and_then(|&flags| ctx.as_integer(flags)) == Some(1);
                 let mut types = parameters.filter_map(|&parameter| ctx.as_type(parameter));
                 let (storage, expressed) = (types.next()?, types.next()?);
-                Self::Quantized { width: ctx[storage].bit_width()?, expressed }
+                Self::Quantized { width: ctx[storage].bit_width()?, is_signed, expressed }
             }
             kind => Self::Integer { width: kind.bit_width()? },
         })
@@ -65,7 +68,7 @@ impl Element {
         match (self, other) {
             (Self::Integer { width }, Self::Integer { width: wide })
             | (Self::Complex { width }, Self::Complex { width: wide }) => width <= wide,
-            (Self::Quantized { width, expressed }, Self::Quantized { width: wide, expressed: other }) => {
+            (Self::Quantized { width, expressed, .. }, Self::Quantized { width: wide, expressed: other, .. }) => {
                 width <= wide && expressed == other
             }
             _ => false,
@@ -112,9 +115,11 @@ impl<'a> SelectAndScatter<'a> {
             self.source_type(shape, &self.windows(shape.len())?)?;
         }
         let like = if self.rules.promotion { accumulator } else { self.operand };
-        // Inference lets a quantized type stand for others that express the same, which is not checked.
+        // Inference lets a quantized type differ in its scales, or stand for the type that it expresses.
         let is_quantized = |element| matches!(element, Element::Quantized { .. });
-        let same_element = self.elements(self.result, like, |a, b| is_quantized(a) || is_quantized(b));
+        let same_element = self.elements(self.result, like, |a, b| {
+            if is_quantized(a) && is_quantized(b) { a == b } else { is_quantized(a) || is_quantized(b) }
+        });
         require!(
             self.op,
             compatible_shapes(self.ctx, self.result, self.operand) && same_element,
@@ -253,12 +258,12 @@ impl<'a> SelectAndScatter<'a> {
         let op = self.op;
         let padding = op.integers("padding").unwrap_or_default();
         if let Some(AttrKind::Dense { ty, .. }) = op.get("padding").map(|attr| self.ctx[attr])
-            && let Some(shape @ [_, _, ..]) = self.ctx.shape(ty)
+            && let Some(shape) = self.ctx.shape(ty).filter(|shape| shape.len() > 1 || !self.rules.flat_padding)
         {
             let sizes = shape.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
             require!(
                 op,
-                shape[1..] == [2],
+                matches!(shape, [_, 2]),
                 "expects the shape of padding-attribute to be {{N, 2}}, but got {{{sizes}}}."
             );
         }

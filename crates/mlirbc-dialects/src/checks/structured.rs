@@ -66,12 +66,19 @@ fn check_maps(op: OpView<'_>) -> Result {
 }
 
 /// A named op that has no maps in its attributes, because one loop runs over each dimension of all its operands.
+/// One of rank 0 is the same in every step.
 pub(super) fn elementwise(_: &Checker<'_>, op: OpView<'_>) -> Result {
     let Some(output) = op.operand_types().last().and_then(|ty| op.ctx.shape(ty)) else { return Ok(()) };
     let mut loops = Loops::of(op);
     for (index, ty) in op.operand_types().enumerate().filter(|&(_, ty)| is_ranked(op.ctx, ty)) {
         let (shape, wanted) = (shape_and_element(op.ctx, ty).0, output.len());
-        require!(op, shape.len() == wanted, "operand #{index} has rank {}, but the output has {wanted}", shape.len());
+        let is_scalar = shape.is_empty();
+        require!(
+            op,
+            is_scalar || shape.len() == wanted,
+            "operand #{index} has rank {}, but the output has {wanted}",
+            shape.len()
+        );
         (0..).zip(shape).try_for_each(|(position, &size)| loops.meet(index, position, size))?;
     }
     Ok(())

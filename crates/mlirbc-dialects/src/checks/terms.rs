@@ -56,8 +56,8 @@ pub(super) fn is_builtin(ctx: &Context, ty: Type) -> bool {
     !matches!(ctx[ty], TypeKind::Dialect { .. } | TypeKind::Verbatim { .. } | TypeKind::Undecoded { .. })
 }
 
-/// types ::= group | region | `index` | `i1` | `(elements` types `)` | `(tensors` types `)`
-///         | `(indexes` count `)` | `(join` types* `)`
+/// types ::= group | region | `index` | `i1` | `(elements` types `)` | `(repeat` count types `)`
+///         | `(join` types* `)`
 pub(super) fn types(op: OpView<'_>, term: &Term) -> Value<Types> {
     if let Term::Word(name) = term {
         return named_types(op, name);
@@ -68,11 +68,11 @@ pub(super) fn types(op: OpView<'_>, term: &Term) -> Value<Types> {
             let element = |ty| Some(ctx.element_or_self(ty)).filter(|_| is_builtin(ctx, ty)).ok_or(Gap::Unknown);
             types(op, inner)?.into_iter().map(element).collect()
         }
-        ("tensors", [inner]) => Ok(types(op, inner)?.into_iter().filter(|&ty| ctx[ty].is_tensor()).collect()),
-        ("indexes", [inner]) => {
-            // No list of types in the module is longer than this, so a larger count differs from them all.
-            let most = op.body.value_count() as u64 + 1;
-            Ok((0..count(op, inner)?.min(most)).map(|_| Type::INDEX).collect())
+        ("repeat", [times, inner]) => {
+            let ty = *types(op, inner)?.first().ok_or(Gap::Unknown)?;
+            // No list of the op is this long, so it differs from them all just as a longer one would.
+            let most = op.operands().len() + op.results().len() + op.body.block_arguments(op.id).count() + 1;
+            Ok(Types::from_elem(ty, count(op, times)?.min(most as u64) as usize))
         }
         ("join", parts) => parts.iter().try_fold(Types::new(), |mut all, part| {
             all.extend_from_slice(&types(op, part)?);
@@ -181,7 +181,7 @@ pub(super) fn count_in_words(term: &Term) -> String {
 pub(super) fn types_in_words(term: &Term) -> String {
     match application(term) {
         Ok(("join", parts)) => parts.iter().map(types_in_words).collect::<Vec<_>>().join(" and then "),
-        Ok(("indexes", [count])) => format!("as many indices as {}", count_in_words(count)),
+        Ok(("repeat", [times, inner])) => format!("{} as often as {}", types_in_words(inner), count_in_words(times)),
         Ok((operator, [inner])) => format!("the {operator} of {}", types_in_words(inner)),
         _ => format!("'{}'", spelled(term)),
     }
