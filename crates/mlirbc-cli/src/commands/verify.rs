@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use mlirbc::{Document, Error, LoadOptions, SPLIT_MARKER};
 
-use crate::failure::{self, Result};
+use crate::failure::{self, Failure, Result};
 use crate::input::{Input, Offset};
 use crate::options::LoadArgs;
 use crate::progress;
@@ -66,6 +66,9 @@ pub fn load_verified(
         Err(error) => return Err(input.blame(error)),
     };
     let complaints = mlirbc::unmet_expectations(&input.bytes, part, fault.as_deref());
-    failure::report_all(complaints.into_iter().map(|complaint| Err(input.blame(complaint))))?;
-    Ok(document)
+    if complaints.is_empty() {
+        return Ok(document);
+    }
+    complaints.into_iter().for_each(|complaint| input.blame(complaint).report());
+    Err(Failure::Reported)
 }
