@@ -185,7 +185,7 @@ def main() -> int:
     parser.add_argument("--mlirbc", type=Path, default=ROOT / "target/release/mlirbc")
     parser.add_argument("--keep", type=Path, default=ROOT / "target/mutants", help="where disagreements go")
     args = parser.parse_args()
-    reference, mutator = [tool_of(DEFAULT_PROFILE)], Mutator(args.seed)
+    reference, mutator = tool_of(DEFAULT_PROFILE), Mutator(args.seed)
 
     by_name: dict[str, list[Op]] = defaultdict(list)
     sources = [file.read_text() + "\n" for file in args.files]

@@ -48,7 +48,7 @@ def run_reference(profile: str, source: Path, flags: Sequence[str]) -> bytes:
 
 def accepts(profile: str, text: bytes) -> bool:
     """Whether the reference takes some IR as valid."""
-    command = [tool_of(profile), "--allow-unregistered-dialect"]
+    command = [*tool_of(profile), "--allow-unregistered-dialect"]
     done = subprocess.run(command, input=text, capture_output=True, check=False)
     if done.returncode not in (0, 1):
         raise ToolError(f"{command[0]} crashed on:\n{text.decode(errors='replace')}")
