@@ -12,8 +12,8 @@ use crate::symbols::SymbolTables;
 
 /// Verifies one thing about an op. A table names it on a `checks`, `verify` or `verify-regions` line.
 ///
-/// On a `checks` line it may look only at the op's name, types, attributes and regions' arguments:
-/// it is not run again for an op with no regions that is like one before it.
+/// On a `checks` line it may look only at what is in the op's [`Signature`](mlirbc_ir::Signature):
+/// it is not run again for an op that is like one before it.
 pub type Check = fn(&Checker<'_>, OpView<'_>) -> Result;
 
 /// The hooks of one dialect. A table names one as `namespace.name`.

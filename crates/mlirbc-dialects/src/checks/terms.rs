@@ -1,7 +1,7 @@
 //! The terms in which a table speaks of an op's counts and types.
 
 use mlirbc_ir::{Attr, AttrKind, Context, DYNAMIC, Region, Type, TypeKind};
-use mlirbc_tables::{OpView, Slot, Term};
+use mlirbc_tables::{Arity, OpView, Slot, Term};
 use mlirbc_text::Types;
 use mlirbc_verify::Fault;
 
@@ -84,7 +84,11 @@ pub(super) fn types(op: OpView<'_>, term: &Term) -> Value<Types> {
 
 fn named_types(op: OpView<'_>, name: &str) -> Value<Types> {
     Ok(match (op.def.slot(name), name) {
-        (Some(Slot::Operand(index)), _) => op.types_of(op.operand_group(index)).collect(),
+        (Some(Slot::Operand(index)), _) => {
+            // Segment sizes may give more values to a group of one, of which MLIR sees the first.
+            let most = if op.def.operands[index].arity == Arity::One { 1 } else { usize::MAX };
+            op.types_of(op.operand_group(index)).take(most).collect()
+        }
         (Some(Slot::Result(index)), _) => op.body.value_types(op.result_group(index)).into(),
         (_, "index") => Types::from_slice(&[Type::INDEX]),
         (_, "i1") => Types::from_slice(&[Type::I1]),
