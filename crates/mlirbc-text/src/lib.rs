@@ -29,3 +29,6 @@ pub use printer::{
     Entries, Entry, EntryPrinter, ModulePrinter, Namer, PrintError, PrintOptions, Printer, RegionStyle, dialect_of,
     print_module,
 };
+
+/// A set that numbers its members. It keeps their hashes, so growing it does not read them again.
+type OrderedSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;

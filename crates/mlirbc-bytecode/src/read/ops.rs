@@ -175,11 +175,11 @@ impl Builder {
 
     #[inline]
     fn location(&self, decoder: &mut Decoder<'_>, index: u32) -> Result<Attr> {
-        if let Some(location) = decoder.new_file_location(index as usize) {
-            return Ok(location);
-        }
         if self.locations == Locations::Skipped {
             return Ok(Attr::UNKNOWN_LOCATION);
+        }
+        if let Some(location) = decoder.new_file_location(index as usize) {
+            return Ok(location);
         }
         let attr = decoder.attribute(index as usize)?;
         if may_be_location(decoder.ctx[attr]) {

@@ -23,6 +23,14 @@ pub(crate) struct Bindings {
     entities: HashMap<(Sort, Str), Option<Rc<BoundEntity>>>,
 }
 
+impl Bindings {
+    /// What an op's name was bound to, if it was.
+    #[inline]
+    pub(super) fn op(&self, name: OpName) -> Option<Option<Rc<BoundOp>>> {
+        self.ops[name].clone()
+    }
+}
+
 pub(crate) struct BoundOp {
     pub(crate) def: Arc<OpDef>,
     pub(crate) syntax: OpSyntax,
@@ -124,8 +132,8 @@ impl Parser<'_> {
     /// The definition of an op, if a table has one.
     #[inline]
     pub(crate) fn bound_op(&mut self, name: OpName) -> Result<Option<Rc<BoundOp>>> {
-        if let Some(bound) = &self.bindings.ops[name] {
-            return Ok(bound.clone());
+        if let Some(bound) = self.bindings.op(name) {
+            return Ok(bound);
         }
         let (profile, full_name) = (&self.grammar.profile, &self.ctx[name]);
         let def = profile.op(full_name).or_else(|| profile.op_stored_as(full_name));

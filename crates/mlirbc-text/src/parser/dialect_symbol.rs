@@ -3,14 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use mlirbc_ir::{Attr, AttrKind, Entity, Str, Type, TypeKind};
 use mlirbc_tables::{EntityDef, Profile};
 
 use super::Parser;
 use super::bindings::BoundEntity;
 use super::spellings::{Spelled, bracketed_length};
-use crate::{Cursor, ParseError, Result};
+use crate::{Cursor, OrderedSet, ParseError, Result};
 
 /// Whether an entity is an attribute or a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,16 +37,15 @@ impl Sort {
 /// The aliases of a file, by their spelling with its sigil. One has a slot from its first mention.
 #[derive(Default)]
 pub(super) struct Aliases<'a> {
-    slots: HashMap<&'a [u8], u32>,
+    slots: OrderedSet<&'a [u8]>,
     values: Vec<Option<Entity>>,
 }
 
 impl<'a> Aliases<'a> {
     pub(super) fn slot(&mut self, spelling: &'a [u8]) -> u32 {
-        *self.slots.entry(spelling).or_insert_with(|| {
-            self.values.push(None);
-            self.values.len() as u32 - 1
-        })
+        let (slot, _) = self.slots.insert_full(spelling);
+        self.values.resize(self.slots.len(), None);
+        slot as u32
     }
 
     pub(super) fn attribute(&self, slot: u32) -> Option<Attr> {
@@ -55,7 +53,7 @@ impl<'a> Aliases<'a> {
     }
 
     pub(super) fn get(&self, spelling: &[u8]) -> Option<Entity> {
-        self.values[*self.slots.get(spelling)? as usize]
+        self.values[self.slots.get_index_of(spelling)?]
     }
 }
 
@@ -110,8 +108,12 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn symbol<T: Spelled>(&mut self, sort: Sort) -> Result<T> {
-        let name_length = 1 + self.peek_name().len();
+        let name = self.peek_name();
+        let name_length = 1 + name.len();
         let has_body = self.peek_at(name_length) == b'<';
+        if !has_body && !name.is_empty() && !name.contains(&b'.') {
+            return self.alias(name_length);
+        }
         let length = if has_body { bracketed_length(self.rest(), name_length) } else { Some(name_length) };
         self.remembered(Str::EMPTY, length, |p| {
             let start = p.cursor;
@@ -119,15 +121,18 @@ impl<'a> Parser<'a> {
         })
     }
 
+    #[inline]
+    fn alias<T: Spelled>(&mut self, length: usize) -> Result<T> {
+        let offset = self.offset();
+        let spelling = self.advance(length);
+        let undefined = || ParseError::new(offset, format!("undefined alias '{}'", spelling.escape_ascii()));
+        self.aliases.get(spelling).and_then(T::from_entity).ok_or_else(undefined)
+    }
+
     fn new_symbol(&mut self, sort: Sort, has_body: bool) -> Result<Entity> {
         let start = self.cursor;
         let name = self.cursor.expect_name(start.peek(), "the name of an alias or a dialect")?;
         let dot = name.iter().position(|&byte| byte == b'.');
-        if dot.is_none() && !has_body {
-            let spelling = self.since(start.offset());
-            let undefined = || start.error(format!("undefined alias '{}'", spelling.escape_ascii()));
-            return self.aliases.get(spelling).ok_or_else(undefined);
-        }
         let dialect = &name[..dot.unwrap_or(name.len())];
         let mut inside = self.cursor;
         let full_name = match dot {

@@ -1,12 +1,13 @@
 //! Parsing and table look-ups on behalf of the bytecode reader.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use mlirbc_ir::{Attr, Context, NamedAttr, OpName, Type};
 use mlirbc_tables::{EntityDef, OpDef};
 use smallvec::SmallVec;
 
-use super::{Bindings, Parser};
+use super::{Bindings, BoundOp, Parser};
 use crate::{FinishHook, Grammar, Result};
 
 /// Parses single attributes and types. It remembers definitions, so use it with one context only.
@@ -23,6 +24,10 @@ impl EntryParser {
 
     fn parser<'a>(&'a mut self, ctx: &'a mut Context, text: &'a [u8]) -> Parser<'a> {
         Parser::new(text, ctx, &self.grammar, &mut self.bindings)
+    }
+
+    fn bound_op(&mut self, ctx: &mut Context, name: OpName) -> Result<Option<Rc<BoundOp>>> {
+        self.bindings.op(name).map_or_else(|| self.parser(ctx, b"").bound_op(name), Ok)
     }
 
     /// Parses a text that is one attribute.
@@ -49,7 +54,7 @@ impl EntryParser {
         properties: Option<Attr>,
         attributes: Attr,
     ) -> Result<(Option<Attr>, Attr)> {
-        let Some(bound) = self.parser(ctx, b"").bound_op(name)? else { return Ok((properties, attributes)) };
+        let Some(bound) = self.bound_op(ctx, name)? else { return Ok((properties, attributes)) };
         let entries = |dictionary| ctx.as_dictionary(dictionary).map(SmallVec::<[NamedAttr; 16]>::from_slice);
         match (entries(properties.unwrap_or(Attr::EMPTY_DICTIONARY)), entries(attributes)) {
             (Some(properties), Some(attributes)) => Ok(bound.settle(ctx, &properties, &attributes)),
@@ -59,7 +64,7 @@ impl EntryParser {
 
     /// The hook to run on every op of this name once it is read.
     pub fn finish_hook(&mut self, ctx: &mut Context, name: OpName) -> Option<FinishHook> {
-        self.parser(ctx, b"").bound_op(name).ok()??.finish
+        self.bound_op(ctx, name).ok()??.finish
     }
 
     /// The value that counts as leaving a parameter out, and that the IR holds as `None`.

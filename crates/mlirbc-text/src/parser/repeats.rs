@@ -15,8 +15,14 @@ const LONGEST: usize = 1024;
 /// How many lines are kept, so that a file whose lines all differ does not fill the memory.
 const MOST: usize = 1 << 14;
 
+/// After this many new lines in a row, only every [`SAMPLE`]th is looked at, until one is a repeat.
+const PATIENCE: usize = 256;
+const SAMPLE: usize = 17;
+
 #[derive(Default)]
 pub(super) struct Repeats {
+    /// How many ops were parsed since the last repeat.
+    since_repeat: usize,
     known: HashMap<Box<[u8]>, Original>,
     /// The current line without its value names, and all else that decides how it is parsed.
     key: Vec<u8>,
@@ -65,6 +71,10 @@ impl<'a> Parser<'a> {
     /// Looks at the line of the op that starts here. The cursor does not move.
     #[inline]
     pub(super) fn scan_line(&mut self) -> Option<Line<'a>> {
+        self.repeats.since_repeat += 1;
+        if self.repeats.since_repeat > PATIENCE && !self.repeats.since_repeat.is_multiple_of(SAMPLE) {
+            return None;
+        }
         let text = op_text(self.rest())?;
         let Repeats { key, names, .. } = &mut self.repeats;
         key.clear();
@@ -88,7 +98,7 @@ impl<'a> Parser<'a> {
     /// The op on the line that was just scanned, if an earlier line was like it.
     #[inline]
     pub(super) fn repeated_op(&mut self, line: Line<'a>) -> Result<Option<Op>> {
-        let Repeats { known, key, names } = &self.repeats;
+        let Repeats { known, key, names, .. } = &self.repeats;
         let Some(original) = known.get(key.as_slice()) else { return Ok(None) };
         let occurs_twice = |position: usize| names[..position].iter().any(|name| name.is_same_as(names[position]));
         if original.is_by_hook && (1..names.len()).any(occurs_twice) {
@@ -102,6 +112,7 @@ impl<'a> Parser<'a> {
         }
         let position = self.position();
         self.cursor = line.end;
+        self.repeats.since_repeat = 0;
         let op = self.body.copy_op(model, &operands);
         self.note_op(op, position);
         let location = self.trailing_location()?.unwrap_or_else(|| self.location_at(position).into());

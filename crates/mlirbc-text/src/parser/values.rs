@@ -5,7 +5,7 @@ use mlirbc_ir::{AffineExpr, AffineExprKind, Definition, Op, Type, Use, Value, Va
 use smallvec::SmallVec;
 
 use super::{OpState, Parser};
-use crate::{Cursor, Number, ParseError, Result, literal};
+use crate::{Cursor, Number, OrderedSet, ParseError, Result, literal};
 
 /// A use of a value by name, such as `%x` or `%x#1`, whose type is not known yet.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +39,7 @@ struct Placeholder {
 pub(super) struct ValueScopes<'a> {
     /// No text this short defines more values, so larger numbers are treated as words.
     number_limit: u32,
-    words: HashMap<&'a [u8], Key>,
+    words: OrderedSet<&'a [u8]>,
     /// What numbers and words stand for now. An undefined name stands for no values.
     definitions: [Vec<Values>; 2],
     /// The names in scope, in the order of their definitions.
@@ -52,7 +52,7 @@ impl<'a> ValueScopes<'a> {
     pub(super) fn new(text_length: usize) -> Self {
         Self {
             number_limit: (text_length / 8).clamp(1 << 12, 1 << 30) as u32,
-            words: HashMap::new(),
+            words: OrderedSet::default(),
             definitions: Default::default(),
             defined: Vec::new(),
             placeholders: HashMap::new(),
@@ -70,8 +70,7 @@ impl<'a> ValueScopes<'a> {
                 return Key(number * 2);
             }
         }
-        let next = Key(self.words.len() as u32 * 2 + 1);
-        *self.words.entry(name).or_insert(next)
+        Key(self.words.insert_full(name).0 as u32 * 2 + 1)
     }
 
     #[inline]

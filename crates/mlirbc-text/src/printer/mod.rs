@@ -19,7 +19,6 @@ use std::rc::Rc;
 use std::{fmt, io};
 
 use hashbrown::HashMap;
-use indexmap::IndexSet;
 use mlirbc_ir::{Attr, Body, Context, IdMap, Op, OpName, Resource, Str, Type, stack};
 
 pub(crate) use self::dialect_symbol::PLACEHOLDER_DIALECT;
@@ -32,7 +31,7 @@ pub(crate) use self::op_style::OpStyle;
 pub use self::region::RegionStyle;
 use crate::cursor::is_bare_word;
 use crate::parser::Sort;
-use crate::{Grammar, Output, Printed};
+use crate::{Grammar, OrderedSet, Output, Printed};
 
 /// How to print.
 #[derive(Clone, Debug)]
@@ -86,8 +85,6 @@ impl fmt::Display for PrintError {
 }
 
 impl std::error::Error for PrintError {}
-
-type OrderedSet<T> = IndexSet<T, foldhash::fast::RandomState>;
 
 /// The state of printing one module. It derefs to its [`Output`], which has the methods for text.
 pub struct Printer<'a> {

@@ -7,7 +7,8 @@ use mlirbc_ir::{AffineExpr, Block, Body, IdMap, Op, OpRef, Region, Value, Values
 use mlirbc_tables::OpView;
 use smallvec::SmallVec;
 
-use super::{OrderedSet, Printer};
+use super::Printer;
+use crate::OrderedSet;
 use crate::{Output, Printed, literal};
 
 /// What follows the `%` of a value.
