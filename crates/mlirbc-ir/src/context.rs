@@ -140,11 +140,6 @@ impl Context {
         Type::at(self.types.intern(kind))
     }
 
-    /// The type of this kind, if the context has it. If it has not, no value is of that type.
-    pub fn find_type(&self, kind: TypeKind) -> Option<Type> {
-        self.types.find(&kind).map(Type::at)
-    }
-
     /// Interns the full name of an op.
     #[inline]
     pub fn op_name(&mut self, full: impl AsRef<[u8]>) -> OpName {
@@ -184,11 +179,6 @@ impl Context {
     /// Every type interned so far. A type comes after those it holds.
     pub fn types(&self) -> impl ExactSizeIterator<Item = Type> + use<> {
         (0..self.types.values.len()).map(Type::at)
-    }
-
-    /// How many strings are interned.
-    pub fn string_count(&self) -> usize {
-        self.strings.len()
     }
 }
 

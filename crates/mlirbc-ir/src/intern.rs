@@ -64,10 +64,6 @@ impl<T: Hash + Eq> Interner<T> {
         })
     }
 
-    pub(crate) fn find(&self, value: &T) -> Option<usize> {
-        self.positions.find(self.positions.hash(value), |position| self.values[position] == *value)
-    }
-
     /// Adds a value that look-ups will not see until [`Self::index`] is called for it.
     #[inline]
     pub(crate) fn push_unindexed(&mut self, value: T) -> usize {

@@ -69,11 +69,6 @@ impl Context {
     pub fn list<T: ListItem>(&mut self, items: &[T]) -> List<T> {
         List(T::pool_mut(self).intern(items) as u32, PhantomData)
     }
-
-    /// The list with these items, if the context has it.
-    pub fn find_list<T: ListItem>(&self, items: &[T]) -> Option<List<T>> {
-        T::pool(self).find(items).map(|position| List(position as u32, PhantomData))
-    }
 }
 
 impl<T: ListItem> Index<List<T>> for Context {

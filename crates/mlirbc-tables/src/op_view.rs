@@ -64,11 +64,6 @@ impl<'a> OpView<'a> {
         self.operand(name).map(|value| self.op.body.value_type(value))
     }
 
-    /// The results of the group with a name.
-    pub fn results_named(self, name: &str) -> Values {
-        position(&self.def.results, name).map(|index| self.result_group(index)).unwrap_or_default()
-    }
-
     /// Whether the operands fill the operand groups exactly.
     pub fn operands_fit(self) -> bool {
         self.fits(&self.def.operands, OPERAND_SEGMENTS, self.op.operands().len())

@@ -1,10 +1,9 @@
 //! Parsing and table look-ups on behalf of the bytecode reader.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use mlirbc_ir::{Attr, Context, NamedAttr, OpName, Type};
-use mlirbc_tables::{EntityDef, OpDef};
+use mlirbc_tables::EntityDef;
 use smallvec::SmallVec;
 
 use super::{Bindings, BoundOp, Parser};
@@ -38,11 +37,6 @@ impl EntryParser {
     /// Parses a text that is one type.
     pub fn ty(&mut self, ctx: &mut Context, text: &[u8]) -> Result<Type> {
         self.parser(ctx, text).whole(Parser::ty)
-    }
-
-    /// The definition of an op.
-    pub fn op_def(&mut self, ctx: &mut Context, name: OpName) -> Option<Arc<OpDef>> {
-        self.grammar.profile.op(&ctx[name])
     }
 
     /// An op's properties and attribute dictionary as the IR holds them. If a table describes the
