@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::id::define_id;
+use crate::number::sign_extend;
 use crate::{AffineMap, Context, Data, IntegerSet, List, Resource, Signedness, Str, Type, TypeKind};
 
 define_id! {
@@ -160,15 +161,6 @@ impl AttrKind {
 /// Keeps the low `width` bits of a word.
 fn low_bits(word: u64, width: u32) -> u64 {
     if width >= 64 { word } else { word & ((1 << width) - 1) }
-}
-
-/// Reads the low `width` bits of a word as a signed number.
-pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
-    match width {
-        0 => 0,
-        1..64 => (bits << (64 - width)) as i64 >> (64 - width),
-        _ => bits as i64,
-    }
 }
 
 /// Constructors.

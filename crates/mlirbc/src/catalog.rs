@@ -4,7 +4,7 @@ use bytes::Bytes;
 use hashbrown::HashMap;
 use mlirbc_bytecode::{Decoder, Detection, Reason, detect};
 use mlirbc_container::{Container, Cursor, EntryKind, Escaped, Event, Op, Tables};
-use mlirbc_ir::{Attr, AttrKind, Context, Entity, Type, TypeKind};
+use mlirbc_ir::{Attr, Context, Entity, Type};
 use mlirbc_text::{EntryPrinter, Grammar};
 
 use crate::dialects::profile_named_by;
@@ -101,10 +101,6 @@ impl<'a> Catalog<'a> {
         [op.properties.and_then(|blob| *self.properties.meanings.get(&(op.name, blob))?), dictionary]
     }
 
-    pub(crate) fn is_undecoded(&self, entity: Entity) -> bool {
-        is_undecoded(&self.ctx, entity)
-    }
-
     pub(crate) fn describer(&self) -> Describer<'_, 'a> {
         Describer { file: self, printer: EntryPrinter::new(&self.ctx, &self.grammar) }
     }
@@ -133,13 +129,6 @@ fn choose_grammar(
             format!("the default, since none is certain: {}", fault.cause()),
         ),
     })
-}
-
-pub(crate) fn is_undecoded(ctx: &Context, entity: Entity) -> bool {
-    match entity {
-        Entity::Attr(attr) => matches!(ctx[attr], AttrKind::Undecoded { .. }),
-        Entity::Type(ty) => matches!(ctx[ty], TypeKind::Undecoded { .. }),
-    }
 }
 
 fn decode_properties(tables: &Tables<'_>, decoder: &mut Decoder<'_>) -> (Properties, Option<Fault>) {
@@ -185,7 +174,7 @@ impl Describer<'_, '_> {
         match (entry.text(), &self.file.entries[kind as usize][index]) {
             (Ok(text), _) if !entry.is_native => clipped(text),
             (_, Err(fault)) => format!("<damaged: {}>", fault.cause()),
-            (_, &Ok(entity)) if self.file.is_undecoded(entity) => {
+            (_, &Ok(entity)) if self.file.ctx.is_undecoded(entity) => {
                 format!("{} {}", self.file.tables.names.dialect_name(entry.dialect), undecoded(entry.body))
             }
             (_, &Ok(entity)) => self.entity(entity),
@@ -196,7 +185,8 @@ impl Describer<'_, '_> {
         let Catalog { tables, properties, .. } = self.file;
         let blob = tables.properties.get(index).unwrap_or_default();
         let Some(&name) = properties.first_names.get(&(index as u32)) else { return undecoded(blob) };
-        let meaning = properties.meanings[&(name, index as u32)].filter(|&attr| !self.file.is_undecoded(attr.into()));
+        let meaning =
+            properties.meanings[&(name, index as u32)].filter(|&attr| !self.file.ctx.is_undecoded(attr.into()));
         let text = meaning.map_or_else(|| undecoded(blob), |attr| format!("<{}>", self.entity(attr.into())));
         format!("{} {text}", tables.names.full_name(name))
     }

@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use bytes::Bytes;
 use mlirbc_container::{Container, Escaped, MAGIC, Rewrite, is_bytecode};
 use mlirbc_ir::{
-    Attr, AttrKind, Context, Entity, IdMap, Module, Op, OpRef, ResourceValue, Rewriter, Str, Type, TypeKind,
+    Attr, AttrKind, Context, Entity, EntityMap, IdMap, Module, Op, OpRef, ResourceValue, Rewriter, Str, TypeKind,
 };
 
 use crate::{Bytecode, Document, Error, LoadOptions, Result, SaveOptions};
@@ -92,8 +92,7 @@ fn erase(ctx: &mut Context, entity: Entity) -> Entity {
 struct Audit {
     /// The paths that the locations held, and the starts of nested bytecode, which has locations of its own.
     telltales: AhoCorasick,
-    seen_attrs: IdMap<Attr, bool>,
-    seen_types: IdMap<Type, bool>,
+    seen: EntityMap<bool>,
 }
 
 impl Audit {
@@ -111,7 +110,7 @@ impl Audit {
         let paths = files.filter(|file| file.len() > 1 && memchr::memchr2(b'/', b'\\', file).is_some());
         let telltales = AhoCorasick::new(Self::NESTED_BYTECODE.into_iter().chain(paths))
             .map_err(|error| Error::Refused(format!("too many source paths to search for: {error}")))?;
-        Ok(Self { telltales, seen_attrs: IdMap::default(), seen_types: IdMap::default() })
+        Ok(Self { telltales, seen: EntityMap::default() })
     }
 
     fn find_obstacle(&mut self, module: &Module) -> Option<(Option<Op>, String)> {
@@ -149,11 +148,7 @@ impl Audit {
     fn obstacle_in(&mut self, ctx: &Context, root: Entity) -> Option<String> {
         let (mut next, mut stack) = (Some(root), Vec::new());
         while let Some(entity) = next {
-            let seen = match entity {
-                Entity::Attr(attr) => &mut self.seen_attrs[attr],
-                Entity::Type(ty) => &mut self.seen_types[ty],
-            };
-            if !std::mem::replace(seen, true) {
+            if !std::mem::replace(&mut self.seen[entity], true) {
                 if let Some(obstacle) = self.own_obstacle(ctx, entity) {
                     return Some(obstacle);
                 }

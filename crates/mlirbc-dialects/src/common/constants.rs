@@ -1,6 +1,6 @@
 //! Constants that a printer looks through, and the names they give.
 
-use mlirbc_ir::number::IntegerFormat;
+use mlirbc_ir::number::{IntegerFormat, sign_extend};
 use mlirbc_ir::{Attr, AttrKind, OpRef, Signedness, Value};
 use mlirbc_tables::OpView;
 use mlirbc_text::Namer;
@@ -32,10 +32,7 @@ impl Word {
     pub(crate) fn signed(self, op: OpView<'_>, value: Attr) -> Option<Self> {
         let width = op.ctx[op.ctx[value].ty()?].bit_width()?;
         match op.ctx[value] {
-            AttrKind::Integer { bits, .. } => {
-                let unused_bits = 64 - width.clamp(1, 64);
-                Some(self.integer((bits << unused_bits) as i64 >> unused_bits))
-            }
+            AttrKind::Integer { bits, .. } => Some(self.integer(sign_extend(bits, width))),
             AttrKind::WideInteger { words, .. } => {
                 let bytes: Vec<u8> = op.ctx[words].iter().flat_map(|word| word.to_le_bytes()).collect();
                 let mut digits = Vec::new();

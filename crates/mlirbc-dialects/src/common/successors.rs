@@ -1,5 +1,6 @@
 //! Branch targets with their operands, and the cases of a switch.
 
+use mlirbc_ir::number::sign_extend;
 use mlirbc_ir::{Attr, Block, Type, TypeKind, Value};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, OpState, Operands, Parser, Printed, Printer, Result, Types};
@@ -138,10 +139,9 @@ pub(crate) fn print_cases(
     if operands.len() != blocks.len() || arguments.types(op, 0)[..] != [values.layout.scalar] {
         return None;
     }
-    let unused_bits = 64 - values.layout.bits.clamp(1, 64);
     for (position, (&block, operands)) in (0..).zip(blocks.iter().zip(operands)) {
         let (bytes, low) = (values.get(position), values.bits(position));
-        let signed = (low << unused_bits) as i64 >> unused_bits;
+        let signed = sign_extend(low, values.layout.bits);
         if bytes.iter().skip(8).any(|&byte| byte != (signed >> 63) as u8) {
             return None;
         }

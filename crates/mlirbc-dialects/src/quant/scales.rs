@@ -1,5 +1,6 @@
 //! Scales with their zero points: one, or a list of any rank.
 
+use mlirbc_ir::number::sign_extend;
 use mlirbc_ir::{Attr, AttrKind, Context, ElementLayout, FloatKind, Type, TypeKind};
 use mlirbc_text::literal::{Scalar, print_f64};
 use mlirbc_text::{Parser, Printed, Printer, Result, Shape};
@@ -111,7 +112,7 @@ pub(super) fn print_dense(p: &mut Printer<'_>, scales: Attr, zero_points: Attr) 
     let (of_scales, of_points) = (ctx[scales].ty()?, ctx[zero_points].ty()?);
     let shape = ctx.shape(of_scales).filter(|&shape| !shape.is_empty() && Some(shape) == ctx.shape(of_points))?;
     let TypeKind::Float(expressed) = ctx[ctx[of_scales].element()?] else { return None };
-    let unused = 64_u32.checked_sub(ctx[ctx[of_points].element()?].bit_width()?).filter(|&unused| unused < 64)?;
+    let width = ctx[ctx[of_points].element()?].bit_width().filter(|width| (1..=64).contains(width))?;
     let (scales, zero_points) = (ctx.as_elements(scales)?, ctx.as_elements(zero_points)?);
     if !(1..=MOST_PRINTED / shape.len() as u64).contains(&scales.count) {
         return None;
@@ -128,7 +129,7 @@ pub(super) fn print_dense(p: &mut Printer<'_>, scales: Attr, zero_points: Attr) 
         (0..boundaries(index)).for_each(|_| p.text("{"));
         let bits = scales.get(index).iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
         expressed.write(bits, &mut p.out);
-        print_zero_point(p, (zero_points.bits(index) << unused) as i64 >> unused);
+        print_zero_point(p, sign_extend(zero_points.bits(index), width));
         (0..boundaries(index + 1)).for_each(|_| p.text("}"));
     });
     Some(())

@@ -2,8 +2,17 @@
 
 use num_bigint::BigUint;
 
-use crate::attribute::sign_extend;
 use crate::{Signedness, TypeKind};
+
+/// Reads the low `width` bits of a word as a signed number.
+#[inline]
+pub fn sign_extend(bits: u64, width: u32) -> i64 {
+    match width {
+        0 => 0,
+        1..64 => (bits << (64 - width)) as i64 >> (64 - width),
+        _ => bits as i64,
+    }
+}
 
 /// The width and signedness of an integer type. `index` is a signed 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

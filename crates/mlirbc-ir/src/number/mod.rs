@@ -7,4 +7,4 @@ mod integer;
 
 pub use float_kind::FloatKind;
 pub use float_text::{BeyondDouble, FloatRounding};
-pub use integer::IntegerFormat;
+pub use integer::{IntegerFormat, sign_extend};

@@ -6,12 +6,12 @@
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Attr, AttrKind, Entity, Op, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Entity, EntityMap, Op, TypeKind};
 use mlirbc_tables::Alias;
 
 use super::Printer;
 use super::dialect_symbol::Symbol;
-use super::entity::{EntityMap, Form, TextMap};
+use super::entity::{Form, TextMap};
 use super::names::sanitize;
 use crate::Output;
 use crate::grammar::find_hook;

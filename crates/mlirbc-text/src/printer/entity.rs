@@ -1,40 +1,11 @@
 //! The way in for every attribute and type: its alias, its remembered text, or its spelling.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::Range;
 
 use mlirbc_ir::limits::MAX_EXPANDED_TEXT;
-use mlirbc_ir::{Attr, AttrKind, Entity, IdMap, Type};
+use mlirbc_ir::{Attr, AttrKind, Entity, EntityMap, Type};
 
 use super::Printer;
-
-/// A side table over attributes and types.
-#[derive(Default)]
-pub(super) struct EntityMap<V> {
-    attrs: IdMap<Attr, V>,
-    types: IdMap<Type, V>,
-}
-
-impl<V> Index<Entity> for EntityMap<V> {
-    type Output = V;
-
-    #[inline]
-    fn index(&self, entity: Entity) -> &V {
-        match entity {
-            Entity::Attr(attr) => &self.attrs[attr],
-            Entity::Type(ty) => &self.types[ty],
-        }
-    }
-}
-
-impl<V: Clone + Default> IndexMut<Entity> for EntityMap<V> {
-    #[inline]
-    fn index_mut(&mut self, entity: Entity) -> &mut V {
-        match entity {
-            Entity::Attr(attr) => &mut self.attrs[attr],
-            Entity::Type(ty) => &mut self.types[ty],
-        }
-    }
-}
 
 /// A short text for each of some entities.
 #[derive(Default)]

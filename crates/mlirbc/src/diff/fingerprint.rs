@@ -4,11 +4,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::mem::discriminant;
 
 use mlirbc_ir::{
-    AffineExpr, AffineExprKind, Attr, AttrKind, Blob, Block, Body, Context, Definition, Entity, Id, IdMap, Module, Op,
-    Type, TypeKind, Value,
+    AffineExpr, AffineExprKind, Attr, AttrKind, Blob, Block, Body, Context, Definition, Entity, EntityMap, Id, IdMap,
+    Module, Op, TypeKind, Value,
 };
-
-use crate::catalog::is_undecoded;
 
 /// Chosen at random for each comparison, so that no input can aim for a collision.
 pub type Seed = foldhash::quality::RandomState;
@@ -18,8 +16,7 @@ pub type Seed = foldhash::quality::RandomState;
 /// They leave out what has no meaning by itself: the identity of a distinct attribute, and the bytes of an opaque one,
 /// which hold table indices.
 pub struct Fingerprints {
-    attrs: IdMap<Attr, Print>,
-    types: IdMap<Type, Print>,
+    entities: EntityMap<Print>,
     /// By op.
     pub ops: IdMap<Op, OpPrint>,
     /// The arguments and ops of each block.
@@ -52,8 +49,7 @@ pub struct OpPrint {
 impl Fingerprints {
     pub fn of(module: &Module, seed: &Seed) -> Self {
         let mut prints = Self {
-            attrs: IdMap::with_len(module.ctx.attrs().len()),
-            types: IdMap::with_len(module.ctx.types().len()),
+            entities: EntityMap::sized_for(&module.ctx),
             ops: IdMap::with_len(module.body.op_count()),
             blocks: IdMap::with_len(module.body.block_count()),
             has_opaque_parts: false,
@@ -65,11 +61,11 @@ impl Fingerprints {
     }
 
     pub fn entity(&self, entity: impl Into<Entity>) -> u64 {
-        self.print(entity.into()).hash
+        self.entities[entity.into()].hash
     }
 
     pub fn holds_distinct(&self, entity: impl Into<Entity>) -> bool {
-        self.print(entity.into()).holds_distinct
+        self.entities[entity.into()].holds_distinct
     }
 
     /// The types of some values.
@@ -87,27 +83,20 @@ impl Fingerprints {
         hasher.finish()
     }
 
-    fn print(&self, entity: Entity) -> Print {
-        match entity {
-            Entity::Attr(attr) => self.attrs[attr],
-            Entity::Type(ty) => self.types[ty],
-        }
-    }
-
     fn hash_entities(&mut self, ctx: &Context) {
         let mut expressions = IdMap::default();
         let mut pending = Vec::new();
         for entity in ctx.types().map(Entity::from).chain(ctx.attrs().map(Entity::from)) {
             pending.push(entity);
             while let Some(&entity) = pending.last() {
-                if self.print(entity).is_known {
+                if self.entities[entity].is_known {
                     pending.pop();
                     continue;
                 }
                 let waiting = pending.len();
                 let mut children = self.seed.build_hasher();
                 let mut holds_distinct = false;
-                ctx.for_each_child(entity, |child| match self.print(child) {
+                ctx.for_each_child(entity, |child| match self.entities[child] {
                     Print { is_known: false, .. } => pending.push(child),
                     print => {
                         children.write_u64(print.hash);
@@ -117,16 +106,16 @@ impl Fingerprints {
                 if pending.len() > waiting {
                     continue;
                 }
-                self.has_opaque_parts |= is_undecoded(ctx, entity);
-                let (own, slot) = match entity {
+                self.has_opaque_parts |= ctx.is_undecoded(entity);
+                let own = match entity {
                     Entity::Attr(attr) => {
                         holds_distinct |= matches!(ctx[attr], AttrKind::Distinct { .. });
-                        (self.own_attr_fields(ctx, ctx[attr], &mut expressions), &mut self.attrs[attr])
+                        self.own_attr_fields(ctx, ctx[attr], &mut expressions)
                     }
-                    Entity::Type(ty) => (self.own_type_fields(ctx, ctx[ty]), &mut self.types[ty]),
+                    Entity::Type(ty) => self.own_type_fields(ctx, ctx[ty]),
                 };
                 children.write_u64(own);
-                *slot = Print { hash: children.finish(), is_known: true, holds_distinct };
+                self.entities[entity] = Print { hash: children.finish(), is_known: true, holds_distinct };
                 pending.pop();
             }
         }

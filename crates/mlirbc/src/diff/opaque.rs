@@ -12,7 +12,6 @@ use mlirbc_text::EntryPrinter;
 use super::tables::{Difference, File, Table, differences};
 use super::view::{Pair, clip};
 use super::{Cause, Findings, Operand};
-use crate::catalog::is_undecoded;
 
 pub fn compare(operands: Pair<&Operand>, files: Pair<&File<'_>>, findings: &mut Findings<'_>) {
     // Resources have been compared by key.
@@ -97,6 +96,6 @@ impl<'a> Reader<'a> {
         let entity = self.decode(entry)?;
         let ctx = self.decoder.context();
         let text = EntryPrinter::new(ctx, self.operand.document.grammar()).describe(entity);
-        (!is_undecoded(ctx, entity)).then(|| clip(text.as_bytes(), 0))
+        (!ctx.is_undecoded(entity)).then(|| clip(text.as_bytes(), 0))
     }
 }

@@ -246,7 +246,7 @@ impl<'f, 'a> Ledger<'f, 'a> {
     }
 
     fn entry_category(&self, kind: EntryKind, index: usize) -> Category {
-        match self.file.entity(kind, index).filter(|&entity| !self.file.is_undecoded(entity)) {
+        match self.file.entity(kind, index).filter(|&entity| !self.file.ctx.is_undecoded(entity)) {
             Some(Entity::Attr(attr)) => self.attribute_category(attr),
             Some(Entity::Type(_)) => Category::Types,
             None => Category::Undecoded,

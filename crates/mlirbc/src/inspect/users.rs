@@ -5,7 +5,7 @@
 
 use hashbrown::HashMap;
 use mlirbc_container::{EntryKind, Event, Op};
-use mlirbc_ir::{Attr, AttrKind, Context, Entity, IdMap, Str, Type};
+use mlirbc_ir::{Attr, AttrKind, Context, Entity, EntityMap, Str};
 use serde::Serialize;
 
 use super::entries::location_string;
@@ -54,8 +54,7 @@ struct Search<'f, 'a> {
     file: &'f Catalog<'a>,
     own_bits: HashMap<Entity, Bits>,
     property_bits: HashMap<u32, Bits>,
-    attr_bits: IdMap<Attr, Option<Bits>>,
-    type_bits: IdMap<Type, Option<Bits>>,
+    known_bits: EntityMap<Option<Bits>>,
     stack: Vec<Entity>,
 }
 
@@ -77,8 +76,7 @@ impl<'f, 'a> Search<'f, 'a> {
                 Target::Properties(index) => *property_bits.entry(*index).or_default() |= 1 << position,
             }
         }
-        let (attr_bits, type_bits) = Default::default();
-        Self { file, own_bits, property_bits, attr_bits, type_bits, stack: Vec::new() }
+        Self { file, own_bits, property_bits, known_bits: EntityMap::default(), stack: Vec::new() }
     }
 
     fn run(mut self, describer: &mut Describer<'_, '_>, users: &mut [Users]) {
@@ -128,32 +126,25 @@ impl<'f, 'a> Search<'f, 'a> {
         self.file.entity(kind, index as usize).map_or(0, |entity| self.bits(entity))
     }
 
-    fn known_bits(&mut self, entity: Entity) -> &mut Option<Bits> {
-        match entity {
-            Entity::Attr(attr) => &mut self.attr_bits[attr],
-            Entity::Type(ty) => &mut self.type_bits[ty],
-        }
-    }
-
     fn bits(&mut self, root: Entity) -> Bits {
         let ctx = &self.file.ctx;
         self.stack.push(root);
         while let Some(&entity) = self.stack.last() {
             let height = self.stack.len();
-            if self.known_bits(entity).is_none() {
+            if self.known_bits[entity].is_none() {
                 let mut bits = self.own_bits.get(&entity).copied().unwrap_or(0);
-                for_each_part(ctx, entity, |part| match *self.known_bits(part) {
+                for_each_part(ctx, entity, |part| match self.known_bits[part] {
                     Some(known) => bits |= known,
                     None => self.stack.push(part),
                 });
                 if self.stack.len() > height {
                     continue;
                 }
-                *self.known_bits(entity) = Some(bits);
+                self.known_bits[entity] = Some(bits);
             }
             self.stack.pop();
         }
-        self.known_bits(root).unwrap_or(0)
+        self.known_bits[root].unwrap_or(0)
     }
 }
 

@@ -1,6 +1,8 @@
-//! The attributes and types that an attribute or a type holds.
+//! Attributes and types alike: what they hold, and side tables over both.
 
-use crate::{Attr, AttrKind, Context, Type, TypeKind};
+use std::ops::{Index, IndexMut};
+
+use crate::{Attr, AttrKind, Context, IdMap, Type, TypeKind};
 
 /// An attribute or a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +25,51 @@ impl From<Type> for Entity {
     }
 }
 
+/// A side table over attributes and types.
+#[derive(Default)]
+pub struct EntityMap<V> {
+    attrs: IdMap<Attr, V>,
+    types: IdMap<Type, V>,
+}
+
+impl<V: Clone + Default> EntityMap<V> {
+    /// A table that does not grow for what `ctx` holds now.
+    pub fn sized_for(ctx: &Context) -> Self {
+        Self { attrs: IdMap::with_len(ctx.attrs().len()), types: IdMap::with_len(ctx.types().len()) }
+    }
+}
+
+impl<V> Index<Entity> for EntityMap<V> {
+    type Output = V;
+
+    #[inline]
+    fn index(&self, entity: Entity) -> &V {
+        match entity {
+            Entity::Attr(attr) => &self.attrs[attr],
+            Entity::Type(ty) => &self.types[ty],
+        }
+    }
+}
+
+impl<V: Clone + Default> IndexMut<Entity> for EntityMap<V> {
+    #[inline]
+    fn index_mut(&mut self, entity: Entity) -> &mut V {
+        match entity {
+            Entity::Attr(attr) => &mut self.attrs[attr],
+            Entity::Type(ty) => &mut self.types[ty],
+        }
+    }
+}
+
 impl Context {
+    /// Whether an entity is bytes in an encoding that is not known.
+    pub fn is_undecoded(&self, entity: Entity) -> bool {
+        match entity {
+            Entity::Attr(attr) => matches!(self[attr], AttrKind::Undecoded { .. }),
+            Entity::Type(ty) => matches!(self[ty], TypeKind::Undecoded { .. }),
+        }
+    }
+
     /// Calls `visit` with what an entity holds directly. Names are not counted as attributes.
     pub fn for_each_child(&self, entity: Entity, mut visit: impl FnMut(Entity)) {
         match entity {
