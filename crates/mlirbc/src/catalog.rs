@@ -3,11 +3,12 @@
 use bytes::Bytes;
 use hashbrown::HashMap;
 use mlirbc_bytecode::{Decoder, Detection, Reason, detect};
-use mlirbc_container::{Container, Cursor, EntryKind, Escaped, Event, Op, Tables};
+use mlirbc_container::{Container, Cursor, EntryKind, Event, Op, Tables};
 use mlirbc_ir::{Attr, Context, Entity, Type};
 use mlirbc_text::{EntryPrinter, Grammar};
 
 use crate::dialects::profile_named_by;
+use crate::excerpt::{character_start, ellipsis, excerpt};
 use crate::{DEFAULT_PROFILE, LoadOptions, Result};
 
 type Fault = mlirbc_container::Error;
@@ -194,17 +195,12 @@ impl Describer<'_, '_> {
 
 fn undecoded(body: Cursor<'_>) -> String {
     let (shown, rest) = body.rest().split_at(body.remaining().min(LONGEST_HEX));
-    format!("<undecoded: {}{}>", hex::encode_upper(shown), if rest.is_empty() { "" } else { "..." })
+    format!("<undecoded: {}{}>", hex::encode_upper(shown), ellipsis(!rest.is_empty()))
 }
 
 /// `bytes`, escaped and cut to a line's length.
 pub(crate) fn clipped(bytes: &[u8]) -> String {
-    if bytes.len() <= LONGEST_TEXT {
-        return Escaped(bytes).to_string();
-    }
-    let is_char_start = |&at: &usize| !matches!(bytes[at], 0x80..=0xBF);
-    let end = (LONGEST_TEXT - 3..=LONGEST_TEXT).rfind(is_char_start).unwrap_or(LONGEST_TEXT);
-    format!("{}...", Escaped(&bytes[..end]))
+    excerpt(bytes, 0..character_start(bytes, bytes.len().min(LONGEST_TEXT)))
 }
 
 /// [`clipped`], in quotes.

@@ -5,6 +5,7 @@ use std::fmt;
 use mlirbc_text::ParseError;
 
 use crate::Escaped;
+use crate::excerpt::{character_start, ellipsis};
 
 /// How much of a long line is shown on each side of a fault, in bytes.
 const EXCERPT_REACH: usize = 80;
@@ -69,23 +70,17 @@ impl Place {
 
         let start = character_start(before, before.len().saturating_sub(EXCERPT_REACH));
         let end = character_start(after, after.len().min(EXCERPT_REACH));
-        let ellipsis = |clipped| if clipped { "..." } else { "" };
         Self {
             line: memchr::memchr_iter(b'\n', head).count() + 1,
             column: before.len() + 1,
-            before: format!("{}{}", ellipsis(start > 0), excerpt(&before[start..])),
-            after: format!("{}{}", excerpt(&after[..end]), ellipsis(end < after.len())),
+            before: format!("{}{}", ellipsis(start > 0), expand_tabs(&before[start..])),
+            after: format!("{}{}", expand_tabs(&after[..end]), ellipsis(end < after.len())),
         }
     }
 }
 
-/// Moves `index` back to the first byte of its UTF-8 character.
-fn character_start(text: &[u8], index: usize) -> usize {
-    let is_start = |&index: &usize| text.get(index).is_none_or(|byte| byte & 0xC0 != 0x80);
-    (index.saturating_sub(3)..=index).rev().find(is_start).unwrap_or(index)
-}
-
-fn excerpt(text: &[u8]) -> String {
+/// Escapes a line, but for its tabs, which become spaces.
+fn expand_tabs(text: &[u8]) -> String {
     let pieces: Vec<_> = text.split(|&byte| byte == b'\t').map(|piece| Escaped(piece).to_string()).collect();
     pieces.join("    ")
 }

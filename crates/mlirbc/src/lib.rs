@@ -37,6 +37,7 @@ pub mod diff;
 mod document;
 pub mod dump;
 mod error;
+mod excerpt;
 mod expected;
 mod foreign;
 pub mod golden;

@@ -5,6 +5,7 @@ use mlirbc_text::EntryPrinter;
 
 use super::fingerprint::Fingerprints;
 use super::{Side, Site};
+use crate::excerpt::excerpt;
 use crate::{Document, Escaped, Place};
 
 /// The most bytes of a value that a finding shows.
@@ -182,8 +183,7 @@ pub fn clip(text: &[u8], focus: usize) -> String {
     let is_near_start = text.len() <= LONGEST_VALUE || focus < LONGEST_VALUE / 2;
     let start = if is_near_start { 0 } else { focus.min(text.len()) - LONGEST_VALUE / 3 };
     let end = text.len().min(start + LONGEST_VALUE);
-    let ellipsis = |clipped| if clipped { "..." } else { "" };
-    format!("{}{}{}", ellipsis(start > 0), Escaped(&text[start..end]), ellipsis(end < text.len()))
+    excerpt(text, start..end)
 }
 
 /// Two texts, each clipped around where they part.
