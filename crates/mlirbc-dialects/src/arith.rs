@@ -1,6 +1,6 @@
 //! The `arith` dialect.
 
-use mlirbc_ir::{Signedness, Type, TypeKind, Value};
+use mlirbc_ir::{Type, TypeKind, Value};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, Hook, HookSet, Namer, OpState, Parser, Printed, Printer, Result};
 
@@ -22,12 +22,7 @@ fn name_constant(op: OpView<'_>, namer: &mut Namer) {
         (None, _) => Word::default().text("cst"),
         (_, Some(TypeKind::Integer { width: 1, .. })) => return name_boolean(op, namer),
         (Some(number), Some(TypeKind::Integer { width, signedness })) => {
-            let prefix = match signedness {
-                Signedness::Signless => "_i",
-                Signedness::Signed => "_si",
-                Signedness::Unsigned => "_ui",
-            };
-            number.text(prefix).integer(width.into())
+            number.text("_").text(signedness.prefix()).integer(width.into())
         }
         (Some(number), _) => number,
     };

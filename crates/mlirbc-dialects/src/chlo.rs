@@ -2,11 +2,16 @@
 
 use mlirbc_ir::Type;
 use mlirbc_tables::{OPERAND_SEGMENTS, OpView, RESULT_SEGMENTS};
-use mlirbc_text::{Hook, HookSet, Namer, OpState, Parser, Printed, Printer, RegionStyle, Result};
+use mlirbc_text::{Hook, HookSet, OpState, Parser, Printed, Printer, RegionStyle, Result};
+
+use crate::common::regions;
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "chlo",
-    hooks: &[("scan", Hook::Op(parse_scan, print_scan)), ("scan", Hook::Names(name_scan))],
+    hooks: &[
+        ("scan", Hook::Op(parse_scan, print_scan)),
+        ("scan", Hook::Names(|op, namer| regions::name_arguments(op, namer, "input", "carry"))),
+    ],
 };
 
 /// `( operand,* ) inits ( operand,* ) dimension = integer (attributes dictionary)? region : function-type`
@@ -44,12 +49,4 @@ fn print_scan(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     p.text(" : ");
     p.functional_type(op.operand_types(), op.result_types());
     Some(())
-}
-
-fn name_scan(op: OpView<'_>, namer: &mut Namer) {
-    let Some(&body) = op.regions().first() else { return };
-    let inputs = op.operand_group(0).len();
-    for (position, argument) in op.body.entry_arguments(body).iter().enumerate() {
-        namer.name(argument, if position < inputs { "input" } else { "carry" });
-    }
 }

@@ -1,12 +1,12 @@
 //! The `emitc` dialect.
 
-use mlirbc_ir::{Attr, Context, Type};
+use mlirbc_ir::{Context, Type};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, Hook, HookSet, OpState, Operands, Parser, Printed, Printer, RegionStyle, Result, Types};
 use smallvec::smallvec;
 
 use crate::common::parameters::{types_at, wrap_type, wrapped_type};
-use crate::common::regions;
+use crate::common::{flag, regions};
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "emitc",
@@ -37,9 +37,7 @@ fn parse_expression(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
         p.comma_list(|p| p.argument_name(Type::NONE).map(|argument| arguments.push(argument)))?;
         names.extend(arguments.iter().filter_map(|argument| argument.name));
     }
-    if p.eat("noinline") {
-        p.set(op, NO_INLINE, Attr::UNIT);
-    }
+    flag::parse(p, op, "noinline", NO_INLINE);
     p.expect(":")?;
     let (inputs, results) = p.signature()?;
     p.resolve_each(op, &names, &inputs)?;
@@ -56,7 +54,8 @@ fn print_expression(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
         return None;
     }
     p.between(" ", "", |p| p.values(op.operands()));
-    p.text(if op.get(NO_INLINE).is_some() { " noinline : " } else { " : " });
+    flag::print(p, op, "noinline", NO_INLINE);
+    p.text(" : ");
     p.functional_type(op.operand_types(), op.result_types());
     arguments.iter().zip(op.operands()).for_each(|(argument, &operand)| p.shadow(argument, operand));
     p.text(" ");

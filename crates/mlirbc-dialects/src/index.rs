@@ -1,18 +1,13 @@
 //! The `index` dialect.
 
-use mlirbc_tables::OpView;
-use mlirbc_text::{Hook, HookSet, Namer};
+use mlirbc_text::{Hook, HookSet};
 
-use crate::common::constants::{Word, name_boolean};
+use crate::common::constants::{name_boolean, name_integer};
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "index",
-    hooks: &[("constant", Hook::Names(name_constant)), ("bool.constant", Hook::Names(name_boolean))],
+    hooks: &[
+        ("constant", Hook::Names(|op, namer| name_integer(op, namer, "idx"))),
+        ("bool.constant", Hook::Names(name_boolean)),
+    ],
 };
-
-/// `%idx4`
-fn name_constant(op: OpView<'_>, namer: &mut Namer) {
-    if let Some(value) = op.integer("value") {
-        Word::default().text("idx").integer(value).name_result(op, namer);
-    }
-}

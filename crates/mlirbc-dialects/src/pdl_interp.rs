@@ -40,8 +40,8 @@ fn parse_foreach(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 fn print_foreach(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let body = *op.regions().first()?;
     let item = op.body.entry_arguments(body).get(0)?;
-    p.between(" ", "", |p| p.value(item));
-    p.colon_type(op.body.value_type(item));
+    p.text(" ");
+    p.typed_value(item);
     p.between(" in ", " ", |p| p.values(op.operands()));
     p.region(body, RegionStyle::BODY);
     p.attr_dict(op, &[]);
@@ -72,10 +72,7 @@ fn print_results(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) 
         ([], None) => {}
         ([], Some(_)) => p.text(" -> <inferred>"),
         (_, Some(_)) => return None,
-        (types, None) => {
-            p.between(" -> (", " : ", |p| p.values(types));
-            p.between("", ")", |p| p.value_types(types));
-        }
+        (types, None) => p.between(" -> (", ")", |p| p.typed_values(types)),
     }
     Some(())
 }

@@ -4,6 +4,8 @@ use mlirbc_ir::{Attr, Block, Body, Context, DYNAMIC, NamedAttr, Op, OpRef, Type}
 use mlirbc_tables::{OPERAND_SEGMENTS, Profile};
 use mlirbc_text::{Hook, HookSet};
 
+use crate::linalg::maps::MEMOIZED;
+
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "releases",
     hooks: &[
@@ -68,7 +70,7 @@ fn in_bounds(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
 /// The maps that linalg's verifier leaves on an op are a cache, which a producer that wants it fills again.
 fn forget_maps(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
     let mut entries = OpRef { ctx, body, id: op }.attributes().to_vec();
-    entries.retain(|entry| ctx[entry.name] != *b"linalg.memoized_indexing_maps");
+    entries.retain(|entry| ctx[entry.name] != *MEMOIZED.as_bytes());
     body.set_attributes(op, ctx.sorted_dictionary(&entries));
 }
 

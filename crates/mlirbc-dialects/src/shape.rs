@@ -2,9 +2,9 @@
 
 use mlirbc_ir::Type;
 use mlirbc_tables::OpView;
-use mlirbc_text::{Arguments, Hook, HookSet, Namer, OpState, Parser, Printed, Printer, Result};
+use mlirbc_text::{Arguments, Hook, HookSet, OpState, Parser, Printed, Printer, Result};
 
-use crate::common::constants::Word;
+use crate::common::constants::name_integer;
 
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "shape",
@@ -12,7 +12,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("Extents", Hook::Directive(parse_extents, print_extents)),
         ("Results", Hook::Directive(parse_results, print_results::<false>)),
         ("ResultList", Hook::Directive(parse_results, print_results::<true>)),
-        ("const_size", Hook::Names(name_size)),
+        ("const_size", Hook::Names(|op, namer| name_integer(op, namer, "c"))),
     ],
 };
 
@@ -27,7 +27,7 @@ fn parse_extents(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>)
 
 fn print_extents(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     let extents = op.ctx.as_integers(arguments.property(op, 0)?)?;
-    p.between("[", "]", |p| p.comma_separated(extents, |p, extent| p.integer(extent)));
+    p.between("[", "]", |p| p.integers(&extents));
     Some(())
 }
 
@@ -42,10 +42,4 @@ fn print_results<const ALWAYS_LIST: bool>(p: &mut Printer<'_>, op: OpView<'_>, a
         ref types => p.optional_arrow_types(types),
     }
     Some(())
-}
-
-fn name_size(op: OpView<'_>, namer: &mut Namer) {
-    if let Some(size) = op.integer("value") {
-        Word::default().text("c").integer(size).name_result(op, namer);
-    }
 }

@@ -207,6 +207,6 @@ fn print_positions(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>
         (None, Some(_)) if positions.is_empty() => ("all", ""),
         _ => return None,
     };
-    p.between(open, close, |p| p.comma_separated(positions, |p, position| p.integer(position)));
+    p.between(open, close, |p| p.integers(&positions));
     Some(())
 }

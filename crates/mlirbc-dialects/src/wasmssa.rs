@@ -1,10 +1,10 @@
 //! The `wasmssa` dialect.
 
-use mlirbc_ir::Attr;
 use mlirbc_tables::OpView;
 use mlirbc_text::{Hook, HookSet, OpState, Parser, Printed, Printer, Result, Types};
 use smallvec::smallvec;
 
+use crate::common::flag;
 use crate::common::function::{self, Signature};
 use crate::common::parameters::{types_at, wrap_type, wrapped_type};
 
@@ -23,9 +23,7 @@ const LOCAL: &str = "wasmssa.local";
 ///
 /// The arguments are locals, and the function's type has what they hold.
 fn parse_function(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    if p.eat("exported") {
-        p.set(op, "exported", Attr::UNIT);
-    }
+    flag::parse(p, op, "exported", "exported");
     function::parse_name(p, op)?;
     let signature = Signature::parse(p, false)?;
     let inputs: Option<Types> = signature.input_types().into_iter().map(|ty| wrapped_type(p.ctx, LOCAL, ty)).collect();
@@ -42,8 +40,8 @@ fn print_function(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let (inputs, results) = op.ctx.as_function(op.ctx.as_type(op.get("functionType")?)?)?;
     let body = *op.regions().first()?;
     let locals = op.body.value_types(op.body.entry_arguments(body));
-    p.text(if op.get("exported").is_some() { " exported " } else { " " });
-    p.symbol_name(op.string("sym_name")?);
+    flag::print(p, op, "exported", "exported");
+    function::print_name(p, op)?;
     function::print_signature(p, op, Some(body), locals, false, results)?;
     p.attr_dict_with_keyword(op, &["sym_name", "functionType", "arg_attrs", "res_attrs", "exported"]);
     function::print_body(p, body);

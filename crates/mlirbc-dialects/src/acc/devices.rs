@@ -168,8 +168,7 @@ impl Clause {
                 let keyword = GANG_KEYWORDS.get(cases::unwrap(op.ctx, *kinds.next()?)? as usize)?;
                 p.between("", "=", |p| p.text(keyword));
             }
-            p.value(value);
-            p.colon_type(op.body.value_type(value));
+            p.typed_value(value);
             Some(())
         };
         p.try_comma_separated(array(Some(self.devices)).iter().enumerate(), |p, (group, &device)| {

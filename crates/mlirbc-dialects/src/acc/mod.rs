@@ -133,8 +133,7 @@ fn parse_typed_operands(p: &mut Parser<'_>, op: &mut OpState, arguments: Argumen
 
 fn print_typed_operands(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>, position: usize) {
     let operands = arguments.operands(op, position);
-    p.between("(", " : ", |p| p.values(operands));
-    p.between("", ")", |p| p.value_types(operands));
+    p.between("(", ")", |p| p.typed_values(operands));
 }
 
 /// `(( operands : types ))?`. Without them, a flag is set.
@@ -183,10 +182,7 @@ fn print_control(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) 
     let counters = op.body.entry_arguments(body);
     if !counters.is_empty() {
         p.between("control(", ")", |p| {
-            p.comma_separated(counters.iter(), |p, counter| {
-                p.value(counter);
-                p.colon_type(op.body.value_type(counter));
-            });
+            p.comma_separated(counters.iter(), Printer::typed_value);
         });
         for (keyword, position) in [(" = ", 1), (" to ", 3), ("  step ", 5)] {
             p.text(keyword);

@@ -139,7 +139,7 @@ pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     LOWER.print(p, op, &mut rest)?;
     UPPER.print(p, op, &mut rest).filter(|()| rest.is_empty())?;
     if steps.iter().any(|&step| step != 1) {
-        p.between(" step (", ")", |p| p.comma_separated(steps, |p, step| p.integer(step)));
+        p.between(" step (", ")", |p| p.integers(&steps));
     }
     if !reductions.is_empty() {
         let print_kind =

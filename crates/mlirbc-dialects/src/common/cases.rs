@@ -26,6 +26,11 @@ pub(crate) fn unwrap(ctx: &Context, attr: Attr) -> Option<u64> {
     ctx.as_unsigned((*ctx[parameters].first()?)?)
 }
 
+/// The value that an attribute holds, if it is the one with this full name.
+pub(crate) fn unwrap_named(ctx: &Context, attr: Attr, name: &str) -> Option<u64> {
+    ctx.attr_parameters(attr, name).and(unwrap(ctx, attr))
+}
+
 /// `word | string`, as the attribute with this full name
 pub(crate) fn parse(p: &mut Parser<'_>, attribute: &str) -> Result<Attr> {
     let enumeration = wrapped_enum(&p.grammar.profile, attribute.as_bytes());

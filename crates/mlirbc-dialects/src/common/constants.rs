@@ -61,3 +61,10 @@ impl AsRef<[u8]> for Word {
 pub(crate) fn name_boolean(op: OpView<'_>, namer: &mut Namer) {
     Word::default().text(if op.integer("value") == Some(0) { "false" } else { "true" }).name_result(op, namer);
 }
+
+/// `%prefix4`, after the op's `value`
+pub(crate) fn name_integer(op: OpView<'_>, namer: &mut Namer, prefix: &str) {
+    if let Some(value) = op.integer("value") {
+        Word::default().text(prefix).integer(value).name_result(op, namer);
+    }
+}

@@ -121,6 +121,13 @@ pub(crate) fn parse_name(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     Ok(())
 }
 
+/// ` @name`
+pub(crate) fn print_name(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
+    p.text(" ");
+    p.symbol_name(op.string("sym_name")?);
+    Some(())
+}
+
 /// `visibility? @name signature attr-dict-with-keyword region?`
 pub(super) fn parse(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     parse_visibility(p, op);
@@ -134,12 +141,11 @@ pub(super) fn parse(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let (inputs, results) = op.ctx.as_function(op.ctx.as_type(op.get("function_type")?)?)?;
     let body = *op.regions().first()?;
-    p.text(" ");
     if let Some(visibility) = op.string("sym_visibility") {
-        p.word_or_string(visibility);
         p.text(" ");
+        p.word_or_string(visibility);
     }
-    p.symbol_name(op.string("sym_name")?);
+    print_name(p, op)?;
     print_signature(p, op, Some(body), inputs, false, results)?;
     p.attr_dict_with_keyword(op, &SPELLED);
     print_body(p, body);

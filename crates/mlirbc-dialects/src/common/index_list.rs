@@ -74,15 +74,13 @@ fn print_items(
     p.between(open, close, |p| {
         p.try_comma_separated(constants.iter().enumerate(), |p, (position, &constant)| {
             let (open, close) = if scalable.get(position) == Some(&1) { SQUARE } else { ("", "") };
-            p.between(open, close, |p| match constant {
-                DYNAMIC => values.next().map(|&value| {
-                    p.value(value);
-                    typed.then(|| p.colon_type(p.body.value_type(value)));
-                }),
-                _ => {
-                    p.integer(constant);
-                    Some(())
+            p.between(open, close, |p| {
+                match constant {
+                    DYNAMIC if typed => p.typed_value(*values.next()?),
+                    DYNAMIC => p.value(*values.next()?),
+                    _ => p.integer(constant),
                 }
+                Some(())
             })
         })
     })?;

@@ -56,7 +56,7 @@ fn print_as_strings(p: &mut Printer<'_>, iterators: Attr, attribute: &str) -> Pr
     let ctx = p.ctx;
     p.between("[", "]", |p| {
         p.try_comma_separated(ctx.as_array(iterators)?, |p, &iterator| {
-            let number = ctx.attr_parameters(iterator, attribute).and(cases::unwrap(ctx, iterator))?;
+            let number = cases::unwrap_named(ctx, iterator, attribute)?;
             p.quoted(ITERATORS.get(usize::try_from(number).ok()?)?.as_bytes());
             Some(())
         })

@@ -24,6 +24,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("QuotedCase", Hook::Directive(cases::parse_directive, cases::print_directive::<true>)),
         ("Choice", Hook::Directive(directives::parse_choice, directives::print_choice)),
         ("TypeOfElements", Hook::Directive(directives::parse_type_of_elements, directives::print_type_of_elements)),
+        ("Size", Hook::Parameters(parameters::parse_size, parameters::print_size)),
         ("Shape", Hook::Parameters(parameters::parse_shape, parameters::print_shape)),
         ("i1_same_shape", Hook::Transform(transforms::i1_same_shape)),
         ("element", Hook::Transform(transforms::element)),

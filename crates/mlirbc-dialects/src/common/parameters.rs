@@ -5,6 +5,17 @@ use std::collections::HashSet;
 use mlirbc_ir::{Attr, AttrKind, Context, NamedAttr, Type, TypeKind};
 use mlirbc_text::{ParameterValues, Parser, Printed, Printer, Result, Types};
 
+/// `integer | ?`
+pub(super) fn parse_size(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
+    let size = p.integer_or_dynamic()?;
+    values[0] = Some(p.ctx.integer(Type::I64, size));
+    Ok(())
+}
+
+pub(super) fn print_size(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
+    p.ctx.as_integer(values[0]?).map(|size| p.integer_or_dynamic(size))
+}
+
 /// `((size | ?) x)*`
 pub(crate) fn parse_shape(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
     let shape = p.shape()?;

@@ -2,7 +2,7 @@
 
 use mlirbc_ir::{OpRef, Region, Type, Value, Values};
 use mlirbc_tables::OpView;
-use mlirbc_text::{Argument, OpState, Parser, Printer, RegionStyle, Result};
+use mlirbc_text::{Argument, Namer, OpState, Parser, Printer, RegionStyle, Result};
 
 use super::assignments::{self, BlockArguments};
 
@@ -33,6 +33,15 @@ pub(crate) fn parse_branches(p: &mut Parser<'_>, op: &mut OpState) -> Result<()>
 pub(crate) fn arguments_of(op: OpView<'_>, region: Region, types: impl IntoIterator<Item = Type>) -> Option<Values> {
     let arguments = op.body.arguments(op.body.entry_block(region)?);
     op.body.value_types(arguments).iter().copied().eq(types).then_some(arguments)
+}
+
+/// Calls the body's arguments `input` if they stand for the op's first group of operands, and the rest `other`.
+pub(crate) fn name_arguments(op: OpView<'_>, namer: &mut Namer, input: &str, other: &str) {
+    let Some(&body) = op.regions().first() else { return };
+    let inputs = op.operand_group(0).len();
+    for (position, argument) in op.body.entry_arguments(body).iter().enumerate() {
+        namer.name(argument, if position < inputs { input } else { other });
+    }
 }
 
 /// The body of a loop, with its arguments told apart.

@@ -62,9 +62,7 @@ pub(crate) fn print_target(p: &mut Printer<'_>, block: Block, operands: &[Value]
 
 /// `(%a, %b : i32, i32)`, or `()`
 pub(crate) fn print_operands(p: &mut Printer<'_>, operands: &[Value]) {
-    p.between("(", if operands.is_empty() { "" } else { " : " }, |p| p.values(operands));
-    p.value_types(operands);
-    p.text(")");
+    if operands.is_empty() { p.text("()") } else { p.between("(", ")", |p| p.typed_values(operands)) }
 }
 
 /// The parsed cases of a switch.

@@ -75,15 +75,9 @@ pub(super) fn parse_kernel_operands(p: &mut Parser<'_>, op: &mut OpState, argume
 pub(super) fn print_kernel_operands(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     let operands = arguments.operands(op, 0);
     if !operands.is_empty() {
-        p.between("args(", ")", |p| p.comma_separated(operands, |p, &operand| print_typed_value(p, operand)));
+        p.between("args(", ")", |p| p.comma_separated(operands, |p, &operand| p.typed_value(operand)));
     }
     Some(())
-}
-
-/// `%name : type`
-pub(super) fn print_typed_value(p: &mut Printer<'_>, value: Value) {
-    p.value(value);
-    p.colon_type(p.body.value_type(value));
 }
 
 const DEFAULT_HANDLER: &str = "gpu.select_object";

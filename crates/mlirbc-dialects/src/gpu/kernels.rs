@@ -4,7 +4,7 @@ use mlirbc_ir::{Attr, Type, Value, Values};
 use mlirbc_tables::{OPERAND_SEGMENTS, OpView};
 use mlirbc_text::{Argument, OpState, Operands, Parser, Printed, Printer, RegionStyle, Result};
 
-use super::directives::{parse_tokens, print_tokens, print_typed_value, token_type};
+use super::directives::{parse_tokens, print_tokens, token_type};
 use crate::common::flag;
 use crate::common::function::{self, Signature};
 
@@ -44,7 +44,7 @@ fn print_attributions(p: &mut Printer<'_>, op: OpView<'_>, first: usize) -> Prin
         }
         p.between(" ", "(", |p| p.text(keyword));
         p.comma_separated(arguments.slice(range).iter().enumerate(), |p, (position, buffer)| {
-            print_typed_value(p, buffer);
+            p.typed_value(buffer);
             p.optional_dictionary(" ", function::attributes_at(op, property, position));
         });
         p.text(")");
@@ -71,8 +71,7 @@ pub(super) fn parse_func(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 pub(super) fn print_func(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let (inputs, results) = op.ctx.as_function(op.ctx.as_type(op.get("function_type")?)?)?;
     let body = *op.regions().first()?;
-    p.text(" ");
-    p.symbol_name(op.string("sym_name")?);
+    function::print_name(p, op)?;
     function::print_signature(p, op, Some(body), inputs, false, results)?;
     print_attributions(p, op, inputs.len())?;
     if op.get("gpu.kernel").is_some_and(|kernel| kernel != Attr::UNIT) {

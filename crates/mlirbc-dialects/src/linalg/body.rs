@@ -1,6 +1,6 @@
 //! Builds the body that a named op's syntax hides, from the terms in its table.
 
-use mlirbc_ir::{Attr, Block, Context, Signedness, Type, TypeKind, Value, Values};
+use mlirbc_ir::{Attr, Block, Signedness, Type, TypeKind, Value, Values};
 use mlirbc_tables::{HookData, Term};
 use mlirbc_text::{Argument, OpState, ParseError, Parser, Result};
 use smallvec::SmallVec;
@@ -20,11 +20,6 @@ pub(super) struct Builder<'p, 'a> {
     arguments: Values,
     /// The scalar type of the output.
     output: Type,
-}
-
-/// The number in an enum attribute with this full name.
-pub(super) fn case_number(ctx: &Context, attr: Attr, name: &str) -> Option<u64> {
-    ctx.attr_parameters(attr, name).and(cases::unwrap(ctx, attr))
 }
 
 /// How many arguments a scalar function takes.
@@ -123,7 +118,7 @@ impl Builder<'_, '_> {
     fn chooses_unsigned(&self) -> bool {
         let ctx = &*self.p.ctx;
         let cast = self.op.attributes.iter().find(|entry| ctx[entry.name] == *b"cast");
-        cast.and_then(|entry| case_number(ctx, entry.value, "linalg.type_fn")) == Some(1)
+        cast.and_then(|entry| cases::unwrap_named(ctx, entry.value, "linalg.type_fn")) == Some(1)
     }
 
     /// Calls a scalar function with every argument of the body but the output's.

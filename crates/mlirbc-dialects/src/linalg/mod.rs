@@ -10,15 +10,17 @@ mod payload;
 
 use mlirbc_text::{Hook, HookSet};
 
+use crate::common::regions;
+
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "linalg",
     hooks: &[
         ("generic", Hook::Op(generic::parse, generic::print)),
-        ("generic", Hook::Names(|op, namer| operands::name_arguments(op, namer, "out"))),
+        ("generic", Hook::Names(|op, namer| regions::name_arguments(op, namer, "in", "out"))),
         ("map", Hook::Op(payload::parse_map, payload::print_map)),
-        ("map", Hook::Names(|op, namer| operands::name_arguments(op, namer, "init"))),
+        ("map", Hook::Names(|op, namer| regions::name_arguments(op, namer, "in", "init"))),
         ("reduce", Hook::Op(payload::parse_reduce, payload::print_reduce)),
-        ("reduce", Hook::Names(|op, namer| operands::name_arguments(op, namer, "init"))),
+        ("reduce", Hook::Names(|op, namer| regions::name_arguments(op, namer, "in", "init"))),
         ("rearrange", Hook::Op(payload::parse_rearrange, payload::print_head)),
         ("named", Hook::Op(named::parse, named::print)),
         ("elementwise", Hook::Op(named::parse_elementwise, named::print_elementwise)),

@@ -10,6 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::body::{self, Builder};
 use super::maps::{self, MEMOIZED, Windows};
 use super::operands;
+use crate::common::cases;
 
 const INDEXING_MAPS: &str = "indexing_maps";
 
@@ -90,7 +91,7 @@ pub(super) fn parse_elementwise(p: &mut Parser<'_>, op: &mut OpState) -> Result<
     p.set(op, "kind", kind);
     let (kinds, dialect) = (p.grammar.profile.enumeration("linalg.ElementwiseKind").unwrap_or_default(), dialect(p));
     let function =
-        body::case_number(p.ctx, kind, "linalg.elementwise_kind").and_then(|number| kinds.spelling_of(number));
+        cases::unwrap_named(p.ctx, kind, "linalg.elementwise_kind").and_then(|number| kinds.spelling_of(number));
     let function = function.ok_or_else(|| start.expected("a #linalg.elementwise_kind"))?;
     let maps = parse_indexing_maps(p)?;
     parse_operands_and_results(p, op)?;

@@ -2,7 +2,7 @@
 
 use mlirbc_ir::{Context, Type, TypeKind, Value};
 use mlirbc_tables::OpView;
-use mlirbc_text::{Namer, OpState, Parser, Printer, Result};
+use mlirbc_text::{OpState, Parser, Printer, Result};
 
 /// `prop-dict attr-dict (ins group)? (outs group)?`. Gives the sizes of the two groups.
 pub(super) fn parse(p: &mut Parser<'_>, op: &mut OpState) -> Result<[usize; 2]> {
@@ -32,11 +32,7 @@ pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>) {
 
 fn print_group(p: &mut Printer<'_>, open: &str, values: &[Value]) {
     if !values.is_empty() {
-        p.between(open, ")", |p| {
-            p.values(values);
-            p.text(" : ");
-            p.value_types(values);
-        });
+        p.between(open, ")", |p| p.typed_values(values));
     }
 }
 
@@ -45,14 +41,5 @@ pub(super) fn scalar_type(ctx: &Context, operand: Type) -> Type {
     match ctx[operand] {
         TypeKind::Tensor { element, .. } | TypeKind::MemRef { element, .. } => element,
         _ => operand,
-    }
-}
-
-/// Calls the body's arguments `%in`, and those of the outputs `word`.
-pub(super) fn name_arguments(op: OpView<'_>, namer: &mut Namer, word: &str) {
-    let Some(&region) = op.regions().first() else { return };
-    let inputs = op.operand_group(0).len();
-    for (position, argument) in op.body.entry_arguments(region).iter().enumerate() {
-        namer.name(argument, if position < inputs { "in" } else { word });
     }
 }

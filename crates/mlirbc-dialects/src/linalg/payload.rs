@@ -7,8 +7,9 @@ use mlirbc_tables::{Arity, OpDef, OpView};
 use mlirbc_text::{Location, OpState, Parser, Printed, Printer, RegionStyle, Result};
 use smallvec::SmallVec;
 
-use super::body::{add_body, add_yield, case_number, scalar_arguments};
+use super::body::{add_body, add_yield, scalar_arguments};
 use super::operands::{self, scalar_type};
+use crate::common::cases;
 
 /// The operands of a payload, from the arguments of the body and the number of inputs.
 type Wiring = fn(Values, usize) -> SmallVec<[Value; 4]>;
@@ -59,7 +60,7 @@ pub(super) fn print_head(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     if let Some(name) = name {
         let dimensions = op.integers(name)?;
         p.between(" ", " = ", |p| p.text(name));
-        p.between("[", "] ", |p| p.comma_separated(dimensions, |p, dimension| p.integer(dimension)));
+        p.between("[", "] ", |p| p.integers(&dimensions));
     }
     p.attr_dict(op, name.as_slice());
     Some(())
@@ -154,7 +155,7 @@ fn print_payload(p: &mut Printer<'_>, payload: OpRef<'_>) {
         None => payload.attributes().into(),
     };
     if let Some(position) =
-        entries.iter().position(|entry| case_number(p.ctx, entry.value, "arith.fastmath") == Some(0))
+        entries.iter().position(|entry| cases::unwrap_named(p.ctx, entry.value, "arith.fastmath") == Some(0))
     {
         entries.remove(position);
     }

@@ -73,10 +73,7 @@ pub(super) fn print_landingpad(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     p.text(" ");
     for (&clause, ty) in op.operands().iter().zip(op.operand_types()) {
         let open = if op.ctx.type_parameters(ty, "llvm.array").is_some() { "(filter " } else { "(catch " };
-        p.between(open, ") ", |p| {
-            p.value(clause);
-            p.colon_type(ty);
-        });
+        p.between(open, ") ", |p| p.typed_value(clause));
     }
     p.attr_dict(op, &["cleanup"]);
     p.text(": ");

@@ -42,10 +42,10 @@ impl Keyword {
 
     fn case(&self, op: OpView<'_>) -> Option<u64> {
         let Some(value) = op.get(self.property) else { return Some(0) };
-        op.ctx.as_unsigned(match self.wrapper {
-            Some(wrapper) => (*op.ctx.attr_parameters(value, wrapper)?.first()?)?,
-            None => value,
-        })
+        match self.wrapper {
+            Some(wrapper) => cases::unwrap_named(op.ctx, value, wrapper),
+            None => op.ctx.as_unsigned(value),
+        }
     }
 
     /// The keyword, even for case 0.

@@ -37,7 +37,7 @@ pub(super) fn print_func(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     for keyword in [LINKAGE, VISIBILITY, UNNAMED_ADDRESS, CONVENTION] {
         keyword.print_if_set(p, op)?;
     }
-    print_name(p, op)?;
+    function::print_name(p, op)?;
     function::print_signature(p, op, Some(body), &inputs, variadic, result.as_slice())?;
     print_vscale_range(p, op)?;
     print_comdat(p, op);
@@ -82,11 +82,6 @@ fn print_comdat(p: &mut Printer<'_>, op: OpView<'_>) {
     if let Some(comdat) = op.get("comdat") {
         p.between(" comdat(", ")", |p| p.attribute(comdat));
     }
-}
-
-fn print_name(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    p.text(" ");
-    op.string("sym_name").map(|name| p.symbol_name(name))
 }
 
 /// `linkage? visibility? thread_local? unnamed-addr?`
@@ -144,7 +139,7 @@ pub(super) fn parse_global(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 pub(super) fn print_global(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     print_qualifiers(p, op)?;
     flag::print(p, op, "constant", "constant");
-    print_name(p, op)?;
+    function::print_name(p, op)?;
     p.between("(", ")", |p| op.get("value").map(|value| p.attribute(value)));
     print_comdat(p, op);
     #[rustfmt::skip]
@@ -175,7 +170,7 @@ pub(super) fn parse_alias(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 
 pub(super) fn print_alias(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     print_qualifiers(p, op)?;
-    print_name(p, op)?;
+    function::print_name(p, op)?;
     p.attr_dict(op, &["sym_name", "linkage", "visibility_", "thread_local_", "unnamed_addr", "alias_type"]);
     print_type_and_initializer(p, op, "alias_type")
 }

@@ -33,11 +33,6 @@ impl Variables {
     }
 }
 
-fn print_typed(p: &mut Printer<'_>, value: Value) {
-    p.value(value);
-    p.colon_type(p.body.value_type(value));
-}
-
 /// Prints each of the first argument's operands with its item of the array that is the third.
 fn print_pairs(
     p: &mut Printer<'_>,
@@ -75,7 +70,7 @@ pub(super) fn parse_aligned(p: &mut Parser<'_>, op: &mut OpState, arguments: Arg
 
 pub(super) fn print_aligned(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     print_pairs(p, op, arguments, |p, value, alignment| {
-        p.between("", " -> ", |p| print_typed(p, value));
+        p.between("", " -> ", |p| p.typed_value(value));
         p.attribute(alignment);
         Some(())
     })
@@ -110,7 +105,10 @@ pub(super) fn parse_depend(p: &mut Parser<'_>, op: &mut OpState, arguments: Argu
 
 pub(super) fn print_depend(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     print_pairs(p, op, arguments, |p, value, kind| {
-        p.between("", " -> ", |p| cases::print::<false>(p, kind)).map(|()| print_typed(p, value))
+        cases::print::<false>(p, kind)?;
+        p.text(" -> ");
+        p.typed_value(value);
+        Some(())
     })
 }
 
@@ -130,8 +128,8 @@ pub(super) fn parse_allocate(p: &mut Parser<'_>, op: &mut OpState, arguments: Ar
 pub(super) fn print_allocate(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     let (variables, allocators) = (arguments.operands(op, 0), arguments.operands(op, 2));
     p.comma_separated(allocators.iter().zip(variables), |p, (&allocator, &variable)| {
-        p.between("", " -> ", |p| print_typed(p, allocator));
-        print_typed(p, variable);
+        p.between("", " -> ", |p| p.typed_value(allocator));
+        p.typed_value(variable);
     });
     (variables.len() == allocators.len()).then_some(())
 }
@@ -218,7 +216,7 @@ pub(super) fn parse_schedule(p: &mut Parser<'_>, op: &mut OpState, arguments: Ar
 pub(super) fn print_schedule(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     cases::print::<false>(p, arguments.property(op, 0)?)?;
     if let &[chunk] = arguments.operands(op, 3) {
-        p.between(" = ", "", |p| print_typed(p, chunk));
+        p.between(" = ", "", |p| p.typed_value(chunk));
     }
     if let Some(modifier) = arguments.property(op, 1) {
         p.between(", ", "", |p| cases::print::<false>(p, modifier))?;

@@ -88,7 +88,7 @@ fn print_loop_nest(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
         p.between(" collapse(", ")", |p| p.integer(count));
     }
     if let Some(sizes) = op.integers(TILES) {
-        p.between(" tiles(", ")", |p| p.comma_separated(sizes, |p, size| p.integer(size)));
+        p.between(" tiles(", ")", |p| p.integers(&sizes));
     }
     p.text(" ");
     p.region(body, RegionStyle::BODY);

@@ -3,7 +3,7 @@
 //! An encoding holds its map, each level's type as its canonical spelling, and the slices.
 
 use mlirbc_ir::{AffineExprKind, AffineMap, Attr, AttrKind, DYNAMIC, Str, Type};
-use mlirbc_text::{ParameterValues, Parser, Printed, Printer, Result, literal};
+use mlirbc_text::{Parser, Printed, Printer, Result, literal};
 
 /// The parameters that follow the map, the levels and the slices, in the order of printing.
 const OPTIONS: [&str; 4] = ["posWidth", "crdWidth", "explicitVal", "implicitVal"];
@@ -139,17 +139,5 @@ pub(super) fn print(p: &mut Printer<'_>, attr: Attr) -> Printed {
         }
     }
     p.text(" }>");
-    Some(())
-}
-
-/// `integer | ?`
-pub(super) fn parse_bound(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
-    let bound = p.integer_or_dynamic()?;
-    values[0] = Some(p.ctx.integer(Type::I64, bound));
-    Ok(())
-}
-
-pub(super) fn print_bound(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
-    p.integer_or_dynamic(p.ctx.as_integer(values[0]?)?);
     Some(())
 }

@@ -11,7 +11,6 @@ pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "sparse_tensor",
     hooks: &[
         ("encoding", Hook::Attr(encoding::parse, encoding::print)),
-        ("bound", Hook::Parameters(encoding::parse_bound, encoding::print_bound)),
         ("coiterate", Hook::Op(loops::parse_coiterate, loops::print_coiterate)),
         ("iterate", Hook::Op(loops::parse_iterate, loops::print_iterate)),
         ("LevelRange", Hook::Parameters(parse_type_levels, |p, values| print_levels(p, values[0]?, values[1]?))),

@@ -4,7 +4,7 @@ mod memory;
 mod structure;
 mod types;
 
-use mlirbc_ir::{Attr, AttrKind, Context, Signedness, Type, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Context, Type, TypeKind};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, Hook, HookSet, Namer, OpState, Parser, Printed, Printer, Result};
 
@@ -140,9 +140,7 @@ fn name_constant(op: OpView<'_>, namer: &mut Namer) {
 /// The spelling of an integer or float type after a prefix. Nothing for other types.
 fn scalar_name(ctx: &Context, prefix: &str, ty: Type) -> String {
     match ctx[ty] {
-        TypeKind::Integer { width, signedness: Signedness::Signless } => format!("{prefix}i{width}"),
-        TypeKind::Integer { width, signedness: Signedness::Signed } => format!("{prefix}si{width}"),
-        TypeKind::Integer { width, signedness: Signedness::Unsigned } => format!("{prefix}ui{width}"),
+        TypeKind::Integer { width, signedness } => format!("{prefix}{}{width}", signedness.prefix()),
         TypeKind::Float(kind) => format!("{prefix}{}", kind.name()),
         _ => String::new(),
     }

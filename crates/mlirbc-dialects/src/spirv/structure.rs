@@ -20,18 +20,12 @@ pub(super) fn parse_function(p: &mut Parser<'_>, op: &mut OpState) -> Result<()>
 pub(super) fn print_function(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let (inputs, results) = op.ctx.as_function(op.ctx.as_type(op.get("function_type")?)?)?;
     let body = *op.regions().first()?;
-    print_name(p, op)?;
+    function::print_name(p, op)?;
     function::print_signature(p, op, Some(body), inputs, false, results)?;
     p.text(" ");
     cases::print::<true>(p, op.get("function_control")?)?;
     p.attr_dict_with_keyword(op, &["sym_name", "function_type", "arg_attrs", "res_attrs", "function_control"]);
     function::print_body(p, body);
-    Some(())
-}
-
-fn print_name(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    p.text(" ");
-    p.symbol_name(op.string("sym_name")?);
     Some(())
 }
 
@@ -57,7 +51,7 @@ pub(super) fn parse_global(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 }
 
 pub(super) fn print_global(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    print_name(p, op)?;
+    function::print_name(p, op)?;
     let mut spelled = vec!["sym_name", "type"];
     for (keyword, properties) in GLOBAL_CLAUSES {
         if properties.iter().all(|name| op.get(name).is_some()) {
@@ -84,7 +78,7 @@ pub(super) fn parse_spec_constant(p: &mut Parser<'_>, op: &mut OpState) -> Resul
 }
 
 pub(super) fn print_spec_constant(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    print_name(p, op)?;
+    function::print_name(p, op)?;
     if let Some(id) = op.integer("spec_id") {
         p.between(" spec_id(", ")", |p| p.integer(id));
     }

@@ -10,18 +10,7 @@ pub(super) fn parse_integers(p: &mut Parser<'_>) -> Result<Shape> {
 }
 
 pub(super) fn print_integers(p: &mut Printer<'_>, integers: &[i64]) {
-    p.between("[", "]", |p| p.comma_separated(integers, |p, &integer| p.integer(integer)));
-}
-
-/// `integer | ?`
-pub(super) fn parse_size(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
-    let size = p.integer_or_dynamic()?;
-    values[0] = Some(p.ctx.integer(Type::I64, size));
-    Ok(())
-}
-
-pub(super) fn print_size(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
-    p.ctx.as_integer(values[0]?).map(|size| p.integer_or_dynamic(size))
+    p.between("[", "]", |p| p.integers(integers));
 }
 
 /// `[ size,* ]`

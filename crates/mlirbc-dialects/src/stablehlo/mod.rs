@@ -33,7 +33,6 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("FloatFormat", Hook::Directive(parse_float_format, print_float_format)),
         ("conv", Hook::Attr(convolution::parse_attribute, convolution::print_attribute)),
         ("type_extensions", Hook::Attr(lists::parse_type_extensions, |_, _| None)),
-        ("Size", Hook::Parameters(lists::parse_size, lists::print_size)),
         ("Sizes", Hook::Parameters(lists::parse_sizes, lists::print_sizes)),
     ],
 };

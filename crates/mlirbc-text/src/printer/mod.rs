@@ -246,6 +246,11 @@ impl<'a> Printer<'a> {
         Some(())
     }
 
+    /// `1, 2`
+    pub fn integers(&mut self, integers: &[i64]) {
+        self.comma_separated(integers, |p, &integer| p.integer(integer));
+    }
+
     /// A keyword, or a quoted string if the text cannot be one.
     pub fn word_or_string(&mut self, text: &[u8]) {
         if is_bare_word(text) { self.text(text) } else { self.quoted(text) }

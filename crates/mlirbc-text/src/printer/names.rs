@@ -251,6 +251,20 @@ impl Printer<'_> {
         self.names.names[argument] = self.names.names[outer];
     }
 
+    /// `%name : type`
+    pub fn typed_value(&mut self, value: Value) {
+        self.value(value);
+        self.colon_type(self.body.value_type(value));
+    }
+
+    /// `%a, %b : type, type`
+    #[inline]
+    pub fn typed_values(&mut self, values: &[Value]) {
+        self.values(values);
+        self.text(" : ");
+        self.value_types(values);
+    }
+
     /// `%a, %b`
     #[inline]
     pub fn values(&mut self, values: &[Value]) {
