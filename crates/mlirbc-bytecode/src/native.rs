@@ -108,7 +108,9 @@ impl Encoder<'_> {
             (Wire::OptionalAttribute, _) => sink.optional_attr(value),
             (Wire::FlaggedAttribute(flag), _) => {
                 self.put(flag, Some(value.is_some().into()), sink)?;
-                value.into_iter().for_each(|value| sink.attr(value));
+                if let Some(value) = value {
+                    sink.attr(value);
+                }
             }
             (&Wire::ShortAttribute(count), Some(AttrKind::Dialect { parameters, .. })) => {
                 sink.attr(value.filter(|_| ctx[parameters].iter().skip(count).all(Option::is_none))?);

@@ -55,7 +55,7 @@ impl Input {
         display_name(&self.path)
     }
 
-    /// Lays `error` at this file's door, unless it is a failure to write.
+    /// Makes `error` a fault of this file, unless it is a failure to write.
     pub fn blame(&self, error: impl Into<Error>) -> Failure {
         match error.into() {
             Error::Io(error) => Failure::Write(error),

@@ -53,7 +53,8 @@ impl LoadArgs {
                 tables.push(Table::parse(file.display().to_string(), text).map_err(Error::from)?);
             }
         }
-        let dialects = if self.no_default_dialects { Dialects::builtin_and } else { Dialects::shipped_and }(tables);
+        let dialects =
+            if self.no_default_dialects { Dialects::builtin_and(tables) } else { Dialects::shipped_and(tables) };
         if !self.dialects.is_empty() {
             // A faulty table is reported once, and not as the fault of every input.
             dialects.grammar(self.from.as_deref().unwrap_or(mlirbc::DEFAULT_PROFILE))?;

@@ -102,9 +102,8 @@ pub fn visit_names<'a>(
 ) -> Result<()> {
     let mut start = section.offset();
     let mut emit = |cursor: &Cursor<'a>, record| visit(std::mem::replace(&mut start, cursor.offset())..start, record);
-    let read_name = |cursor: &mut Cursor<'a>, has_flag| match has_flag {
-        true => strings.read_flagged_ref(cursor),
-        false => strings.read_ref(cursor).map(|name| (name, false)),
+    let read_name = |cursor: &mut Cursor<'a>, has_flag| {
+        if has_flag { strings.read_flagged_ref(cursor) } else { strings.read_ref(cursor).map(|name| (name, false)) }
     };
 
     let dialect_count = section.count()?;

@@ -53,7 +53,8 @@ fn print_expression(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     if !op.attributes().is_empty() {
         return None;
     }
-    p.between(" ", "", |p| p.values(op.operands()));
+    p.text(" ");
+    p.values(op.operands());
     flag::print(p, op, "noinline", NO_INLINE);
     p.text(" : ");
     p.functional_type(op.operand_types(), op.result_types());
@@ -81,11 +82,13 @@ fn print_for(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let counter = op.body.entry_arguments(body).get(0)?;
     for (before, &value) in [" ", " = ", " to ", " step "].into_iter().zip([&counter].into_iter().chain(op.operands()))
     {
-        p.between(before, "", |p| p.value(value));
+        p.text(before);
+        p.value(value);
     }
     let ty = op.body.value_type(counter);
     if ty != Type::INDEX {
-        p.between(" ", "", |p| p.colon_type(ty));
+        p.text(" ");
+        p.colon_type(ty);
     }
     regions::print_body(p, op, body);
     p.attr_dict(op, &[]);

@@ -53,7 +53,8 @@ fn parse_list(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) ->
         } else {
             cases::wrap(p, VARIADICITY, SINGLE)
         });
-        p.operand().map(|value| values.push(value))
+        values.push(p.operand()?);
+        Ok(())
     })?;
     arguments.set_operands(op, 0, &values);
     arguments.set_property(op, 1, p.ctx.array(&names));
@@ -72,7 +73,8 @@ fn print_list(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> 
             p.text(ctx.as_string(names[position])?);
             p.text(": ");
             if let Some(&case) = variadicities.get(position).filter(|&&case| cases::unwrap(ctx, case) != Some(SINGLE)) {
-                p.between("", " ", |p| cases::print::<false>(p, case))?;
+                cases::print::<false>(p, case)?;
+                p.text(" ");
             }
             p.value(value);
             Some(())

@@ -70,7 +70,10 @@ pub(crate) fn parse_stride(p: &mut Parser<'_>) -> Result<Operands> {
 pub(crate) fn print_stride(p: &mut Printer<'_>, rest: &[Value]) -> Printed {
     match rest {
         [] => {}
-        [_, _] => p.between(", ", "", |p| p.values(rest)),
+        [_, _] => {
+            p.text(", ");
+            p.values(rest);
+        }
         _ => return None,
     }
     Some(())

@@ -94,10 +94,14 @@ fn print_multiply(p: &mut Printer<'_>, op: OpView<'_>, after_bracket: &str) -> P
         let list = operands.split_off(..types.len().max(op.operands_named(first).len()))?;
         if types.is_empty() {
             let register = op.operand_type(first)?;
-            op.types_of(list).all(|ty| ty == register).then(|| registers.push(register))?;
+            if op.types_of(list).any(|ty| ty != register) {
+                return None;
+            }
+            registers.push(register);
         }
-        p.between(" ", "[", |p| p.text(keyword));
-        p.between("", "]", |p| p.values(list));
+        p.text(" ");
+        p.text(keyword);
+        p.between("[", "]", |p| p.values(list));
         p.text(after_bracket);
     }
     let is_implied = |&(name, &register): &(&str, &Type)| {

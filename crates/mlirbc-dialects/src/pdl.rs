@@ -50,7 +50,8 @@ pub(crate) fn parse_named_values(p: &mut Parser<'_>, op: &mut OpState, arguments
             let name = p.string()?;
             names.push(p.ctx.string_attr(name));
             p.expect("=")?;
-            p.operand().map(|value| values.push(value))
+            values.push(p.operand()?);
+            Ok(())
         })?;
     }
     arguments.set_operands(op, 0, &values);

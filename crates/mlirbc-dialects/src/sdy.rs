@@ -67,7 +67,8 @@ fn parse_mesh(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
 fn print_mesh(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     let mesh = values[0]?;
     if p.ctx.attr_parameters(mesh, MESH).is_some() {
-        p.between("mesh", "", |p| p.stripped(mesh));
+        p.text("mesh");
+        p.stripped(mesh);
     } else {
         p.attribute(mesh);
     }
@@ -108,7 +109,8 @@ fn print_dimension(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     }
     p.text("}");
     if let Some(priority) = values[2] {
-        p.between("p", "", |p| p.attribute_without_type(priority));
+        p.text("p");
+        p.attribute_without_type(priority);
     }
     Some(())
 }
@@ -171,7 +173,10 @@ fn print_factor_name(p: &mut Printer<'_>, factor: i64) -> Printed {
     match factor {
         ..0 => return None,
         0..=LAST_LETTER => p.text([b'i' + factor as u8]),
-        _ => p.between("z_", "", |p| p.integer(factor - LAST_LETTER)),
+        _ => {
+            p.text("z_");
+            p.integer(factor - LAST_LETTER);
+        }
     }
     Some(())
 }
@@ -201,7 +206,8 @@ fn parse_factor_sizes(p: &mut Parser<'_>, values: &mut ParameterValues) -> Resul
             return Err(start.error("the factors must be in order, from i on"));
         }
         p.expect("=")?;
-        p.expect_integer().map(|size| sizes.push(size))
+        sizes.push(p.expect_integer()?);
+        Ok(())
     })?;
     values[0] = Some(p.ctx.integer_array(Type::I64, &sizes));
     Ok(())
@@ -210,7 +216,8 @@ fn parse_factor_sizes(p: &mut Parser<'_>, values: &mut ParameterValues) -> Resul
 fn print_factor_sizes(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     p.try_comma_separated((0..).zip(p.ctx.as_integers(values[0]?)?), |p, (factor, size)| {
         print_factor_name(p, factor)?;
-        p.between("=", "", |p| p.integer(size));
+        p.text("=");
+        p.integer(size);
         Some(())
     })
 }

@@ -51,7 +51,8 @@ fn parse_option(p: &mut Parser<'_>, operands: &mut Operands) -> Result<Attr> {
 fn print_options(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     p.between("{", "}", |p| {
         p.try_comma_separated(op.ctx.as_dictionary(arguments.property(op, 0)?)?, |p, entry| {
-            p.between("", " = ", |p| p.quoted(&op.ctx[entry.name]));
+            p.quoted(&op.ctx[entry.name]);
+            p.text(" = ");
             print_option(p, entry.value, arguments.operands(op, 1))
         })
     })
@@ -77,7 +78,8 @@ fn parse_matchers(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>
     p.comma_list(|p| {
         matchers.push(p.symbol_ref()?);
         p.expect("->")?;
-        p.symbol_ref().map(|action| actions.push(action))
+        actions.push(p.symbol_ref()?);
+        Ok(())
     })?;
     arguments.set_property(op, 0, p.ctx.array(&matchers));
     arguments.set_property(op, 1, p.ctx.array(&actions));
@@ -89,7 +91,8 @@ fn print_matchers(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>)
     let (matchers, actions) = (list(0)?, list(1)?);
     p.comma_separated(matchers.iter().zip(actions), |p, (&matcher, &action)| {
         p.indented(|p| p.indented(Printer::newline));
-        p.between("", " -> ", |p| p.attribute(matcher));
+        p.attribute(matcher);
+        p.text(" -> ");
         p.attribute(action);
     });
     (matchers.len() == actions.len()).then_some(())

@@ -138,7 +138,9 @@ fn parse_types(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
 
 fn print_types(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     let types = types_in(p.ctx, values[0])?;
-    p.text(if types.is_empty() { "()" } else { "" });
+    if types.is_empty() {
+        p.text("()");
+    }
     p.types(types);
     Some(())
 }

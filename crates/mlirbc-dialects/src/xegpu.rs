@@ -30,8 +30,7 @@ fn parse_offsets(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>)
 
 fn print_offsets(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     let values = arguments.operands(op, 0);
-    let constants =
-        arguments.property(op, 1).map_or(Some([].into_iter().collect()), |list| op.ctx.as_integers(list))?;
+    let constants = arguments.property(op, 1).map_or(Some(Default::default()), |list| op.ctx.as_integers(list))?;
     if constants.is_empty() && values.is_empty() { Some(()) } else { index_list::print(p, SQUARE, values, &constants) }
 }
 
@@ -73,7 +72,8 @@ fn parse_entries(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()>
 fn print_entries(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     let ctx = p.ctx;
     p.comma_separated(ctx.as_dictionary(values[0]?)?, |p, entry| {
-        p.between("", " = ", |p| p.word_or_string(&ctx[entry.name]));
+        p.word_or_string(&ctx[entry.name]);
+        p.text(" = ");
         p.attribute(entry.value);
     });
     Some(())

@@ -68,7 +68,9 @@ impl<'a> Output<'a> {
 
     /// Takes back what was appended since `mark`, and says whether it could.
     pub fn take_back(&mut self, mark: u64) -> bool {
-        mark.checked_sub(self.flushed).map(|length| self.buffer.truncate(length as usize)).is_some()
+        let Some(length) = mark.checked_sub(self.flushed) else { return false };
+        self.buffer.truncate(length as usize);
+        true
     }
 
     /// Whether the sink has failed, so that there is no point in going on.

@@ -63,7 +63,7 @@ impl<'a> Lines<'a> {
         let mut offset = part.start;
         let lines = source[part.clone()].split(|&byte| byte == b'\n').map(|line| {
             let start = offset;
-            offset = start + line.len() + 1;
+            offset += line.len() + 1;
             (start, str::from_utf8(line).ok().and_then(Designator::in_line))
         });
         Self { first_number: memchr::memchr_iter(b'\n', &source[..part.start]).count() + 1, lines: lines.collect() }

@@ -89,7 +89,9 @@ pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &S
     load.source_name = settings.source_name.clone().unwrap_or(load.source_name);
     load.profile = load.profile.or_else(|| save.target.clone());
     let mut text = Document::load(source.clone(), &load)?;
-    text.source.iter_mut().for_each(|source| source.name.clone_from(&settings.load.source_name));
+    if let Some(source) = &mut text.source {
+        source.name.clone_from(&settings.load.source_name);
+    }
     let bytecode = text.save(&save)?;
     Ok(Conversion { profile: save.target.unwrap_or_else(|| text.profile().to_owned()), text, bytecode })
 }

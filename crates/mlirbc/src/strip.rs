@@ -191,9 +191,10 @@ impl Audit {
 
     fn obstacle_in_string(&self, string: &[u8]) -> Option<String> {
         let found = &string[self.telltales.find(string)?.range()];
-        Some(match Self::NESTED_BYTECODE.contains(&found) {
-            true => "a string of nested bytecode, which has locations of its own".to_owned(),
-            false => format!("a string with the source path \"{}\"", Escaped(found)),
+        Some(if Self::NESTED_BYTECODE.contains(&found) {
+            "a string of nested bytecode, which has locations of its own".to_owned()
+        } else {
+            format!("a string with the source path \"{}\"", Escaped(found))
         })
     }
 }

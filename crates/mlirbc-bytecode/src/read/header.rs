@@ -94,8 +94,8 @@ impl Decoder<'_> {
 /// What shows that an op is not this profile's, though it could be read. A blob's layout has checked all but the
 /// enums, unless the op is stored `by_name`.
 fn misfit_of(ctx: &Context, profile: &Profile, def: &OpDef, held: Dictionaries, by_name: bool) -> Option<String> {
-    let checked = def.properties.iter().filter(|property| by_name || matches!(property.class, AttrClass::Enum(_)));
-    checked.into_iter().find_map(|property| {
+    let mut checked = def.properties.iter().filter(|property| by_name || matches!(property.class, AttrClass::Enum(_)));
+    checked.find_map(|property| {
         let name = &property.name;
         let value = held.0.into_iter().chain([held.1]).find_map(|dictionary| ctx.lookup(dictionary, name));
         let fault = match (value, &property.class) {

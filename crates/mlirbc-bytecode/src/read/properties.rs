@@ -54,8 +54,7 @@ struct BoundSlot {
 
 impl Decoder<'_> {
     /// The properties in the blob at an index, for the op name at an index, by the producer's own names. They are
-    /// `Undecoded` if the profile has no
-    /// layout for that op that uses the blob up exactly.
+    /// `Undecoded` if the profile has no layout for that op that uses the blob up exactly.
     pub fn properties(&mut self, op_name: usize, blob: usize) -> Result<Attr> {
         let kind = self.op_kind(op_name)?;
         let lost = || Error::new(Some(SectionId::PROPERTIES), 0, format!("property blob {blob} is lost"));
@@ -95,9 +94,10 @@ impl Decoder<'_> {
         };
         let def = self.profile().op_stored_as(&full_name);
         let name = self.ctx.op_name(def.as_ref().map_or(&full_name[..], |def| def.name.as_bytes()));
-        let layout = match stored.registered {
-            true => self.layout(def.as_deref(), stored.dialect).unwrap_or_else(Layout::Unknown),
-            false => Layout::Unregistered,
+        let layout = if stored.registered {
+            self.layout(def.as_deref(), stored.dialect).unwrap_or_else(Layout::Unknown)
+        } else {
+            Layout::Unregistered
         };
         let finish = self.parser.finish_hook(&mut self.ctx, name);
         let kind = Rc::new(OpKind { name, def, finish, dialect: stored.dialect, layout });

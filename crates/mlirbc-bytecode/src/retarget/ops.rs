@@ -79,7 +79,9 @@ impl Mover<'_> {
         let fits = |module: &Module, def| OpView { op: module.op(op), def }.operands_fit();
         let did_fit = pair.source.as_ref().is_some_and(|source| fits(module, source));
         let Module { ctx, body, .. } = module;
-        pair.complete.inspect(|complete| complete(ctx, body, op, &self.route.from.profile));
+        if let Some(complete) = pair.complete {
+            complete(ctx, body, op, &self.route.from.profile);
+        }
 
         let key @ (name, held) = (body.name(op), (body.properties(op), body.attributes(op)));
         let (properties, attributes) = match self.moved.get(&key) {
@@ -89,7 +91,9 @@ impl Mover<'_> {
         self.moved.insert(key, (properties, attributes));
         body.set_properties(op, properties);
         body.set_attributes(op, attributes);
-        pair.finish.inspect(|finish| finish(ctx, body, op, &self.route.to.profile));
+        if let Some(finish) = pair.finish {
+            finish(ctx, body, op, &self.route.to.profile);
+        }
 
         if let Some(source) =
             pair.source.as_ref().filter(|source| source.implicit_terminator != target.implicit_terminator)

@@ -92,7 +92,9 @@ pub(super) fn names(
 ) -> Vec<u8> {
     let encoded_version = |name: &&[u8]| {
         let mut body = Vec::new();
-        profile.dialect(name).and_then(|def| def.version).into_iter().for_each(|number| body.push_varint(number));
+        if let Some(number) = profile.dialect(name).and_then(|def| def.version) {
+            body.push_varint(number);
+        }
         body
     };
     let versions: Vec<Vec<u8>> = numbering.dialects.iter().map(encoded_version).collect();

@@ -49,7 +49,9 @@ impl<K: Id> Table<K> {
     /// Counts a use of `key`, if it is in the table.
     #[inline]
     fn count(&mut self, key: K) -> bool {
-        self.slots[key].checked_sub(1).map(|position| self.items[position as usize].uses += 1).is_some()
+        let Some(position) = self.slots[key].checked_sub(1) else { return false };
+        self.items[position as usize].uses += 1;
+        true
     }
 
     #[inline]

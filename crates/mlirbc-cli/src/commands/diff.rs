@@ -58,7 +58,10 @@ impl Args {
         let text = if mlirbc::is_bytecode(&new.bytes) { &self.old } else { &self.new };
         let diff =
             diff::compare(old.bytes.clone(), new.bytes.clone(), &self.load.options_for(text)?, &self.compare.options())
-                .map_err(|failure| if failure.side == Side::Old { &old } else { &new }.blame(failure.error))?;
+                .map_err(|failure| match failure.side {
+                    Side::Old => old.blame(failure.error),
+                    Side::New => new.blame(failure.error),
+                })?;
         output::print(|out| {
             if self.json {
                 serde_json::to_writer_pretty(&mut *out, &Report { equal: diff.is_empty(), diff: &diff })

@@ -63,7 +63,9 @@ pub(super) fn print_keyword_devices(
     p.between("(", ")", |p| {
         if let Some(devices) = devices {
             p.attribute(devices);
-            p.text(if items.is_some() { ", " } else { "" });
+            if items.is_some() {
+                p.text(", ");
+            }
         }
         items.map_or(Some(()), |items| items(p))
     })
@@ -111,7 +113,8 @@ impl Clause {
             p.expect("=")?;
         }
         groups.operands.push(p.operand()?);
-        p.colon_type().map(|ty| groups.types.push(ty))
+        groups.types.push(p.colon_type()?);
+        Ok(())
     }
 
     /// `(operand | { (devnum :)? operand,+ }) device`
@@ -130,7 +133,8 @@ impl Clause {
             self.parse_operand(p, groups)?;
         }
         groups.sizes.push((groups.operands.len() - before) as i64);
-        parse_device(p).map(|device| groups.devices.push(device))
+        groups.devices.push(parse_device(p)?);
+        Ok(())
     }
 
     pub(super) fn parse(self, p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
@@ -147,7 +151,7 @@ impl Clause {
         arguments.set_operands(op, 0, &groups.operands);
         arguments.set_types(op, 1, &groups.types);
         let properties = [
-            Some(self.devices).zip(Some(p.ctx.array(&groups.devices))),
+            Some((self.devices, p.ctx.array(&groups.devices))),
             self.sizes.map(|position| (position, p.ctx.dense_array(Type::I32, &groups.sizes))),
             self.devnum.map(|position| (position, p.ctx.array(&groups.devnum))),
             self.kinds.map(|position| (position, p.ctx.array(&groups.kinds))),
@@ -166,7 +170,8 @@ impl Clause {
         let mut operand = |p: &mut Printer<'_>, &value: &Value| {
             if self.kinds.is_some() {
                 let keyword = GANG_KEYWORDS.get(cases::unwrap(op.ctx, *kinds.next()?)? as usize)?;
-                p.between("", "=", |p| p.text(keyword));
+                p.text(keyword);
+                p.text("=");
             }
             p.typed_value(value);
             Some(())

@@ -91,7 +91,8 @@ fn print_variable(
 ) -> Printed {
     let variable = *arguments.operands(op, 0).first()?;
     p.text(if is_pointer(op.ctx, op.body.value_type(variable)) { pointer } else { other });
-    p.between("(", "", |p| p.value(variable));
+    p.text("(");
+    p.value(variable);
     Some(())
 }
 
@@ -102,7 +103,9 @@ fn parse_device_variable(p: &mut Parser<'_>, op: &mut OpState, arguments: Argume
 }
 
 fn print_device_variable(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
-    print_variable(p, op, arguments, DEVICE).map(|()| p.between(" : ", ")", |p| p.types(arguments.types(op, 1))))
+    print_variable(p, op, arguments, DEVICE)?;
+    p.between(" : ", ")", |p| p.types(arguments.types(op, 1)));
+    Some(())
 }
 
 /// `type ) (varType ( type ))?`
@@ -117,7 +120,8 @@ fn parse_variable_type(p: &mut Parser<'_>, op: &mut OpState, arguments: Argument
 
 fn print_variable_type(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     let (ty, variable) = (*arguments.types(op, 0).first()?, op.ctx.as_type(arguments.property(op, 1)?)?);
-    p.between("", ")", |p| p.ty(ty));
+    p.ty(ty);
+    p.text(")");
     if variable != implied_variable_type(op.ctx, ty) {
         p.between(" varType(", ")", |p| p.ty(variable));
     }
@@ -146,10 +150,11 @@ fn parse_keyword_or_operands(p: &mut Parser<'_>, op: &mut OpState, arguments: Ar
 }
 
 fn print_keyword_or_operands(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
-    match arguments.property(op, 2) {
-        Some(_) => arguments.operands(op, 0).is_empty().then_some(()),
-        None => Some(()).inspect(|()| print_typed_operands(p, op, arguments, 0)),
+    if arguments.property(op, 2).is_some() {
+        return arguments.operands(op, 0).is_empty().then_some(());
     }
+    print_typed_operands(p, op, arguments, 0);
+    Some(())
 }
 
 fn parse_combined(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
@@ -216,7 +221,8 @@ impl PerDevice {
     /// `device`, which is that of a value
     fn add(&mut self, p: &mut Parser<'_>, value: Attr) -> Result<()> {
         self.values.push(value);
-        parse_device(p).map(|device| self.devices.push(device))
+        self.devices.push(parse_device(p)?);
+        Ok(())
     }
 
     fn set(&self, p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>, [values, devices]: [usize; 2]) {
@@ -234,7 +240,8 @@ fn per_device<'a>(op: OpView<'a>, arguments: Arguments<'_>, positions: [usize; 2
 
 fn print_per_device(p: &mut Printer<'_>, prefix: &str, pairs: &[(&Attr, &Attr)]) -> Printed {
     p.comma_separated(pairs, |p, &(&value, &device)| {
-        p.between(prefix, "", |p| p.attribute(value));
+        p.text(prefix);
+        p.attribute(value);
         print_device(p, device);
     });
     Some(())
@@ -245,7 +252,8 @@ fn parse_bindings(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>
     let (mut symbols, mut strings) = (PerDevice::default(), PerDevice::default());
     p.comma_list(|p| {
         let name = p.attribute()?;
-        if matches!(p.ctx[name], AttrKind::SymbolRef { .. }) { &mut symbols } else { &mut strings }.add(p, name)
+        let list = if matches!(p.ctx[name], AttrKind::SymbolRef { .. }) { &mut symbols } else { &mut strings };
+        list.add(p, name)
     })?;
     symbols.set(p, op, arguments, [0, 2]);
     strings.set(p, op, arguments, [1, 3]);

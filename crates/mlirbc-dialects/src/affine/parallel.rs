@@ -121,9 +121,10 @@ pub(super) fn parse(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     UPPER.parse(p, op)?;
     let steps = parse_steps(p, variables.len())?;
     p.set(op, "steps", steps);
-    let reductions = match p.eat("reduce") {
-        true => p.list_of("(", ")", |p| p.enum_case(REDUCTION_ENUM).map(|kind| kind as i64))?,
-        false => Integers::new(),
+    let reductions = if p.eat("reduce") {
+        p.list_of("(", ")", |p| p.enum_case(REDUCTION_ENUM).map(|kind| kind as i64))?
+    } else {
+        Integers::new()
     };
     let reductions = p.ctx.integer_array(Type::I64, &reductions);
     p.set(op, "reductions", reductions);

@@ -28,9 +28,10 @@ impl Signature {
         let mut signature = Self::default();
         p.delimited("(", ")", |p| signature.parse_argument(p, allow_variadic))?;
         if p.eat("->") {
-            signature.results = match p.at("(") {
-                true => p.list_of("(", ")", attributed_type)?,
-                false => smallvec::smallvec![(p.ty()?, Attr::EMPTY_DICTIONARY)],
+            signature.results = if p.at("(") {
+                p.list_of("(", ")", attributed_type)?
+            } else {
+                smallvec::smallvec![(p.ty()?, Attr::EMPTY_DICTIONARY)]
             };
         }
         Ok(signature)
@@ -209,7 +210,9 @@ pub(crate) fn print_signature(
 pub(crate) fn print_call_signature(p: &mut Printer<'_>, op: OpView<'_>, arguments: &[Value]) -> Printed {
     let inputs: Types = arguments.iter().map(|&argument| op.body.value_type(argument)).collect();
     print_signature(p, op, None, &inputs, false, op.result_types())?;
-    p.text(if op.results().is_empty() { " -> ()" } else { "" });
+    if op.results().is_empty() {
+        p.text(" -> ()");
+    }
     Some(())
 }
 

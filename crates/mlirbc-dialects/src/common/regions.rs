@@ -112,7 +112,9 @@ pub(crate) fn print_branch(p: &mut Printer<'_>, op: OpView<'_>, region: Region) 
 pub(crate) fn print_branches(p: &mut Printer<'_>, op: OpView<'_>) {
     for (position, &region) in op.regions().iter().enumerate() {
         if position == 0 || !op.body.blocks(region).is_empty() {
-            p.text(if position == 0 { "" } else { " else" });
+            if position > 0 {
+                p.text(" else");
+            }
             print_branch(p, op, region);
         }
     }

@@ -117,7 +117,9 @@ impl Cases {
     }
 
     fn values_attribute(&self, p: &mut Parser<'_>) -> Option<Attr> {
-        self.values.first()?;
+        if self.values.is_empty() {
+            return None;
+        }
         let ty = p.ctx.vector(&[self.values.len() as i64], &[], self.flag);
         p.ctx.dense_integers(ty, &self.values)
     }

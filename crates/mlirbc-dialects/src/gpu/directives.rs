@@ -15,7 +15,9 @@ pub(super) fn parse_tokens(p: &mut Parser<'_>) -> Result<(Option<Type>, Operands
 }
 
 pub(super) fn print_tokens(p: &mut Printer<'_>, is_async: bool, dependencies: &[Value]) {
-    p.text(if is_async { "async" } else { "" });
+    if is_async {
+        p.text("async");
+    }
     if !dependencies.is_empty() {
         p.between(if is_async { " [" } else { "[" }, "]", |p| p.values(dependencies));
     }

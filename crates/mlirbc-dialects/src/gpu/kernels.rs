@@ -106,7 +106,8 @@ impl Level {
         p.delimited("(", ")", |p| {
             level.sizes.push(p.argument_name(Type::INDEX)?);
             p.expect("=")?;
-            p.operand().map(|operand| level.operands.push(operand))
+            level.operands.push(p.operand()?);
+            Ok(())
         })?;
         if level.ids.len() != 3 || level.sizes.len() != 3 {
             return Err(start.error(format!("'{keyword}' needs three ids and three sizes")));

@@ -41,7 +41,9 @@ pub(super) fn print_destinations(p: &mut Printer<'_>, op: OpView<'_>, arguments:
     let forwarded = arguments.nested_operands(op, 2).filter(|lists| lists.len() == blocks.len())?;
     p.text("[");
     for (position, (&block, values)) in blocks.iter().zip(forwarded).enumerate() {
-        p.text(if position > 0 { "," } else { "" });
+        if position > 0 {
+            p.text(",");
+        }
         p.newline();
         successors::print_target(p, block, values);
     }

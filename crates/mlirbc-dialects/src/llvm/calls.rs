@@ -113,7 +113,10 @@ fn print_callee<'a>(p: &mut Printer<'_>, op: OpView<'a>) -> Option<Callee<'a>> {
     match op.get("callee").map(|callee| op.ctx[callee]) {
         Some(AttrKind::SymbolRef { root, nested }) if op.ctx[nested].is_empty() => p.symbol_name(&op.ctx[root]),
         Some(_) => return None,
-        None => p.value(*pointer.insert(*arguments.split_off_first()?)),
+        None => {
+            pointer = arguments.split_off_first().copied();
+            p.value(pointer?);
+        }
     }
     p.between("(", ")", |p| p.values(arguments));
     Some((pointer, arguments))

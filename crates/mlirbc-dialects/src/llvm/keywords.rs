@@ -55,6 +55,10 @@ impl Keyword {
 
     /// A space and the keyword, or nothing for case 0.
     pub(super) fn print_if_set(&self, p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-        if self.case(op)? == 0 { Some(()) } else { p.between(" ", "", |p| self.print(p, op)) }
+        if self.case(op)? == 0 {
+            return Some(());
+        }
+        p.text(" ");
+        self.print(p, op)
     }
 }

@@ -149,9 +149,12 @@ fn parse_identified(p: &mut Parser<'_>) -> Result<Type> {
         return Ok(p.ctx.dialect_type("llvm.struct", &[name_attr, None, None, None]));
     }
     p.expect(",")?;
-    p.define_named_type(name, start, |p| match p.eat("opaque") {
-        true => Ok(p.ctx.dialect_type("llvm.struct", &[name_attr, None, Some(Attr::TRUE), None])),
-        false => parse_members(p, name_attr),
+    p.define_named_type(name, start, |p| {
+        if p.eat("opaque") {
+            Ok(p.ctx.dialect_type("llvm.struct", &[name_attr, None, Some(Attr::TRUE), None]))
+        } else {
+            parse_members(p, name_attr)
+        }
     })
 }
 
@@ -168,14 +171,21 @@ pub(super) fn print_struct(p: &mut Printer<'_>, ty: Type) -> Printed {
     p.between("<", ">", |p| {
         if let Some(name) = name {
             p.quoted(ctx.as_string(name)?);
-            p.text(if opaque.or(members).is_some() { ", " } else { "" });
+            if opaque.or(members).is_some() {
+                p.text(", ");
+            }
         }
         match members {
             Some(members) => {
                 let open = if packed.is_some() { "packed (" } else { "(" };
                 p.between(open, ")", |p| print_inner_list(p, ctx.as_array(members)?))
             }
-            None => name.map(|_| p.text(if opaque.is_some() { "opaque" } else { "" })),
+            None => {
+                if opaque.is_some() {
+                    p.text("opaque");
+                }
+                name.is_some().then_some(())
+            }
         }
     })
 }

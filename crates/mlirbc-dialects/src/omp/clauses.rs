@@ -18,7 +18,8 @@ impl Variables {
     fn parse_one(&mut self, p: &mut Parser<'_>, middle: impl FnOnce(&mut Parser<'_>) -> Result<()>) -> Result<()> {
         self.operands.push(p.operand()?);
         middle(p)?;
-        p.colon_type().map(|ty| self.types.push(ty))
+        self.types.push(p.colon_type()?);
+        Ok(())
     }
 
     /// `operand : type`
@@ -70,7 +71,8 @@ pub(super) fn parse_aligned(p: &mut Parser<'_>, op: &mut OpState, arguments: Arg
 
 pub(super) fn print_aligned(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     print_pairs(p, op, arguments, |p, value, alignment| {
-        p.between("", " -> ", |p| p.typed_value(value));
+        p.typed_value(value);
+        p.text(" -> ");
         p.attribute(alignment);
         Some(())
     })
@@ -87,7 +89,8 @@ pub(super) fn parse_copyprivate(p: &mut Parser<'_>, op: &mut OpState, arguments:
 
 pub(super) fn print_copyprivate(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     print_pairs(p, op, arguments, |p, value, function| {
-        p.between("", " -> ", |p| p.value(value));
+        p.value(value);
+        p.text(" -> ");
         p.attribute(function);
         p.colon_type(p.body.value_type(value));
         Some(())
@@ -128,7 +131,8 @@ pub(super) fn parse_allocate(p: &mut Parser<'_>, op: &mut OpState, arguments: Ar
 pub(super) fn print_allocate(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     let (variables, allocators) = (arguments.operands(op, 0), arguments.operands(op, 2));
     p.comma_separated(allocators.iter().zip(variables), |p, (&allocator, &variable)| {
-        p.between("", " -> ", |p| p.typed_value(allocator));
+        p.typed_value(allocator);
+        p.text(" -> ");
         p.typed_value(variable);
     });
     (variables.len() == allocators.len()).then_some(())
@@ -147,7 +151,8 @@ pub(super) fn parse_linear(p: &mut Parser<'_>, op: &mut OpState, arguments: Argu
 
 pub(super) fn print_linear(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     p.try_comma_separated(arguments.operands(op, 0).iter().enumerate(), |p, (position, &variable)| {
-        p.between("", " = ", |p| p.value(variable));
+        p.value(variable);
+        p.text(" = ");
         p.value(*arguments.operands(op, 2).get(position)?);
         p.colon_type(p.body.value_type(variable));
         Some(())
@@ -166,10 +171,12 @@ pub(super) fn parse_granularity(p: &mut Parser<'_>, op: &mut OpState, arguments:
 
 pub(super) fn print_granularity(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     if let Some(modifier) = arguments.property(op, 0) {
-        p.between("", ", ", |p| cases::print::<false>(p, modifier))?;
+        cases::print::<false>(p, modifier)?;
+        p.text(", ");
     }
     let size = *arguments.operands(op, 1).first()?;
-    p.between("", ": ", |p| p.value(size));
+    p.value(size);
+    p.text(": ");
     p.value_types(&[size]);
     Some(())
 }
@@ -185,7 +192,8 @@ pub(super) fn parse_order(p: &mut Parser<'_>, op: &mut OpState, arguments: Argum
 
 pub(super) fn print_order(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     if let Some(modifier) = arguments.property(op, 1) {
-        p.between("", ":", |p| cases::print::<false>(p, modifier))?;
+        cases::print::<false>(p, modifier)?;
+        p.text(":");
     }
     arguments.property(op, 0).map_or(Some(()), |kind| cases::print::<false>(p, kind))
 }
@@ -216,12 +224,16 @@ pub(super) fn parse_schedule(p: &mut Parser<'_>, op: &mut OpState, arguments: Ar
 pub(super) fn print_schedule(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     cases::print::<false>(p, arguments.property(op, 0)?)?;
     if let &[chunk] = arguments.operands(op, 3) {
-        p.between(" = ", "", |p| p.typed_value(chunk));
+        p.text(" = ");
+        p.typed_value(chunk);
     }
     if let Some(modifier) = arguments.property(op, 1) {
-        p.between(", ", "", |p| cases::print::<false>(p, modifier))?;
+        p.text(", ");
+        cases::print::<false>(p, modifier)?;
     }
-    p.text(if arguments.property(op, 2).is_some() { ", simd" } else { "" });
+    if arguments.property(op, 2).is_some() {
+        p.text(", simd");
+    }
     Some(())
 }
 

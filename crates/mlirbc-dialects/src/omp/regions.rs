@@ -82,23 +82,30 @@ impl<'d> Clause<'d> {
         let get = |suffix| op.get(self.property(suffix)?);
         let [by_reference, maps] =
             ["_byref", "_maps"].map(|suffix| get(suffix).and_then(|list| op.ctx.as_integers(list)).unwrap_or_default());
-        p.between("", "(", |p| p.text(self.keyword()));
+        p.text(self.keyword());
+        p.text("(");
         if let Some(modifier) = get("_mod") {
             p.between("mod: ", ", ", |p| cases::print::<false>(p, modifier))?;
         }
         p.comma_separated(operands.iter().zip(bound).enumerate(), |p, (position, (&operand, &argument))| {
-            p.text(if by_reference.get(position) == Some(&1) { "byref " } else { "" });
-            if let Some(&symbol) = get("_syms").and_then(|symbols| op.ctx.as_array(symbols)?.get(position)) {
-                p.between("", " ", |p| p.attribute(symbol));
+            if by_reference.get(position) == Some(&1) {
+                p.text("byref ");
             }
-            p.between("", " -> ", |p| p.value(operand));
+            if let Some(&symbol) = get("_syms").and_then(|symbols| op.ctx.as_array(symbols)?.get(position)) {
+                p.attribute(symbol);
+                p.text(" ");
+            }
+            p.value(operand);
+            p.text(" -> ");
             p.value(argument);
             if let Some(&index) = maps.get(position).filter(|&&index| index != UNMAPPED) {
                 p.between(" [map_idx=", "]", |p| p.integer(index));
             }
         });
         p.between(" : ", ") ", |p| p.value_types(operands));
-        p.text(if get("_needs_barrier").is_some() { "private_barrier " } else { "" });
+        if get("_needs_barrier").is_some() {
+            p.text("private_barrier ");
+        }
         Some(())
     }
 }

@@ -59,7 +59,8 @@ pub(super) fn print(p: &mut Printer<'_>, values: &[Option<Attr>]) -> Printed {
     p.integer(width);
     if (min, max) != full_range(signed, width) {
         p.between("<", ":", |p| p.integer(min));
-        p.between("", ">", |p| p.integer(max));
+        p.integer(max);
+        p.text(">");
     }
     Some(())
 }

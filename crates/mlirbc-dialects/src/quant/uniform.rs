@@ -66,7 +66,8 @@ fn parse_per_block(p: &mut Parser<'_>, mut scales: Scales, storage: Type) -> Res
     p.delimited("{", "}", |p| {
         axes.push(parse_axis(p)?);
         p.expect(":")?;
-        p.expect_integer().map(|size| sizes.push(size))
+        sizes.push(p.expect_integer()?);
+        Ok(())
     })?;
     p.expect(",")?;
     let start = p.cursor;
@@ -109,7 +110,9 @@ fn pairs<'a>(p: &Printer<'a>, left: Attr, right: Attr) -> Option<impl Iterator<I
 fn print_per_axis<'a>(p: &mut Printer<'_>, axis: i64, pairs: impl Iterator<Item = (&'a Attr, &'a Attr)>) -> Printed {
     p.between(":", ", {", |p| p.integer(axis));
     for (position, (&scale, &zero_point)) in pairs.enumerate() {
-        p.text(if position > 0 { "," } else { "" });
+        if position > 0 {
+            p.text(",");
+        }
         scales::print_one(p, scale, zero_point)?;
     }
     p.text("}");

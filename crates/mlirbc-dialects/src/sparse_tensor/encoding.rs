@@ -123,13 +123,16 @@ pub(super) fn print(p: &mut Printer<'_>, attr: Attr) -> Printed {
         p.comma_separated(0..map.dims, |p, position| {
             variable(p, position, false);
             if let Some(&slice) = slices.get(position as usize) {
-                p.between(" : ", "", |p| p.attribute(slice));
+                p.text(" : ");
+                p.attribute(slice);
             }
         });
     });
     p.try_comma_separated(ctx[map.results].iter().zip(levels), |p, (&result, &level)| {
         literal::print_affine_expr_with(p, ctx, result, &mut { variable });
-        ctx.as_string(level).map(|level| p.between(" : ", "", |p| p.text(level)))
+        p.text(" : ");
+        p.text(ctx.as_string(level)?);
+        Some(())
     })?;
     p.text(")");
     for (position, (name, value)) in OPTIONS.into_iter().zip(options).enumerate() {

@@ -33,7 +33,8 @@ fn print_levels(p: &mut Printer<'_>, first: Attr, end: Attr) -> Printed {
     let (first, end) = (p.ctx.as_integer(first)?, p.ctx.as_integer(end)?);
     p.integer(first);
     if first.checked_add(1) != Some(end) {
-        p.between(" to ", "", |p| p.integer(end));
+        p.text(" to ");
+        p.integer(end);
     }
     Some(())
 }

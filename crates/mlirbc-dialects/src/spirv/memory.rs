@@ -64,7 +64,11 @@ fn print_access(p: &mut Printer<'_>, op: OpView<'_>, [flags, alignment]: Access)
     let Some(flags) = op.get(flags) else { return op.get(alignment).is_none().then_some(()) };
     p.between(" [", "]", |p| {
         cases::print::<true>(p, flags)?;
-        op.get(alignment).map_or(Some(()), |_| p.between(", ", "", |p| p.property(op, alignment)))
+        if op.get(alignment).is_some() {
+            p.text(", ");
+            p.property(op, alignment)?;
+        }
+        Some(())
     })
 }
 

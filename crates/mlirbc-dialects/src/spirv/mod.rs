@@ -94,7 +94,8 @@ fn print_image_operands(p: &mut Printer<'_>, op: OpView<'_>, arguments: Argument
 /// An array of symbols or `i32` values without brackets: `item,*`, or `(, item)*` if `TRAILING`
 fn parse_items<const TRAILING: bool>(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
     let mut items = Vec::new();
-    if if TRAILING { p.eat(",") } else { p.at_attribute() } {
+    let has_items = if TRAILING { p.eat(",") } else { p.at_attribute() };
+    if has_items {
         p.comma_list(|p| p.attribute_of(Some(Type::I32)).map(|item| items.push(item)))?;
     }
     arguments.set_property(op, 0, p.ctx.array(&items));
@@ -127,7 +128,10 @@ fn name_constant(op: OpView<'_>, namer: &mut Namer) {
     if ty == Type::I1 && number.is_some() {
         return name_boolean(op, namer);
     }
-    let name = number.into_iter().fold(Word::default().text("cst"), Word::integer);
+    let mut name = Word::default().text("cst");
+    if let Some(number) = number {
+        name = name.integer(number);
+    }
     let name = match op.ctx.shape(ty) {
         Some(&[size, ..]) => {
             name.text("_vec_").integer(size).text(scalar_name(op.ctx, "x", op.ctx.element_or_self(ty)))

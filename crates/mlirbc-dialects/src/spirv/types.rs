@@ -68,10 +68,14 @@ pub(super) fn parse_device(p: &mut Parser<'_>, values: &mut ParameterValues) -> 
 pub(super) fn print_device(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     let known = values.iter().map_while(|&value| value).zip(device_kinds());
     for (position, (value, kind)) in known.enumerate() {
-        p.text(if position == 0 { "" } else { ":" });
+        if position > 0 {
+            p.text(":");
+        }
         p.parameter(&kind, value, false)?;
     }
-    p.text(if values[0].is_some() { ", " } else { "" });
+    if values[0].is_some() {
+        p.text(", ");
+    }
     Some(())
 }
 
@@ -129,12 +133,18 @@ pub(super) fn print_struct(p: &mut Printer<'_>, values: &ParameterValues) -> Pri
     let ctx = p.ctx;
     if let Some(name) = values[0] {
         p.text(ctx.as_string(name)?);
-        p.text(if values[1].is_some() { ", " } else { "" });
+        if values[1].is_some() {
+            p.text(", ");
+        }
     }
     if let Some(members) = values[1] {
         p.between("(", ")", |p| p.try_comma_separated(ctx.as_array(members)?, |p, &member| print_member(p, member)))?;
     }
-    values[2].map_or(Some(()), |decorations| p.between(", ", "", |p| print_decorations(p, decorations)))
+    if let Some(decorations) = values[2] {
+        p.text(", ");
+        print_decorations(p, decorations)?;
+    }
+    Some(())
 }
 
 fn print_member(p: &mut Printer<'_>, member: Attr) -> Printed {

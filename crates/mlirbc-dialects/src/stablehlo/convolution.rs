@@ -119,7 +119,8 @@ pub(super) fn print_attribute(p: &mut Printer<'_>, attr: Attr) -> Printed {
     let parameters = def.parameters.iter().zip(p.ctx.attr_parameters(attr, LAYOUTS)?);
     p.between("<raw ", ">", |p| {
         p.try_comma_separated(parameters, |p, (parameter, &value)| {
-            p.between("", " = ", |p| p.text(&parameter.name));
+            p.text(&parameter.name);
+            p.text(" = ");
             match p.ctx.as_integer(value?) {
                 Some(position) => p.integer(position),
                 None => print_integers(p, &p.ctx.as_integers(value?)?),
@@ -172,7 +173,8 @@ fn parse_padding(p: &mut Parser<'_>) -> Result<Attr> {
 pub(super) fn print_window(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     let given = (0..).zip(WINDOW).filter_map(|(position, keyword)| Some((keyword, arguments.property(op, position)?)));
     p.try_comma_separated(given, |p, (keyword, value)| {
-        p.between("", " = ", |p| p.text(keyword));
+        p.text(keyword);
+        p.text(" = ");
         if keyword == "pad" {
             return print_padding(p, value);
         }

@@ -125,10 +125,12 @@ pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let applied = find_applied(op, block);
     p.comma_separated(op.operand_group(0).iter().zip(op.operand_group(1)), |p, (&input, &initial)| {
         p.between("(", " init: ", |p| p.value(input));
-        p.between("", ")", |p| p.value(initial));
+        p.value(initial);
+        p.text(")");
     });
     if let Some(applied) = applied {
-        p.between(" applies ", "", |p| p.text(applied));
+        p.text(" applies ");
+        p.text(applied);
     }
     p.text(" across dimensions = ");
     print_integers(p, &op.integers("dimensions")?);

@@ -80,7 +80,8 @@ pub(super) fn print_select(p: &mut Printer<'_>, op: OpView<'_>, _: Arguments<'_>
     print_short(p, op, |p, result| {
         let is_short = op.operand_types().skip(1).all(|ty| ty == result);
         if is_short {
-            p.between("", ", ", |p| p.ty(predicate));
+            p.ty(predicate);
+            p.text(", ");
         }
         is_short
     })

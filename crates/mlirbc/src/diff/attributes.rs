@@ -81,7 +81,10 @@ impl<'a> AttributeComparer<'a> {
     fn report(&mut self, ops: Pair<Op>, name: &str, values: Pair<Option<Attr>>, findings: &mut Findings<'_>) {
         let views = self.views;
         if !self.differ(values) {
-            return values.both().into_iter().for_each(|attrs| self.compare_identities(ops, attrs, findings));
+            if let Some(attrs) = values.both() {
+                self.compare_identities(ops, attrs, findings);
+            }
+            return;
         }
         for Part { path, values } in self.narrow(values) {
             let part = format!("attribute {name}{path}");

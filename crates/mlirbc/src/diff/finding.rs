@@ -118,9 +118,12 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}: {}", self.cause, self.summary)?;
-        self.whereabouts().iter().try_for_each(|whereabouts| writeln!(f, "  {whereabouts}"))?;
-        self.old.iter().try_for_each(|old| writeln!(f, "  - {old}"))?;
-        self.new.iter().try_for_each(|new| writeln!(f, "  + {new}"))
+        for (mark, line) in [("", &self.whereabouts()), ("- ", &self.old), ("+ ", &self.new)] {
+            if let Some(line) = line {
+                writeln!(f, "  {mark}{line}")?;
+            }
+        }
+        Ok(())
     }
 }
 

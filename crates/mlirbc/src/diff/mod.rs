@@ -156,7 +156,9 @@ pub(crate) fn compare_operands(old: Operand, new: Operand, options: &DiffOptions
                 .transpose()
         });
     let files = Pair { old: old_file?, new: new_file? }.both();
-    files.iter().for_each(|files| encoding::compare_headers(files.as_ref(), &mut findings));
+    if let Some(files) = &files {
+        encoding::compare_headers(files.as_ref(), &mut findings);
+    }
 
     let seed = Seed::default();
     let view = |document, side| View { document, side, prints: Fingerprints::of(&document.module, &seed) };

@@ -39,13 +39,17 @@ fn for_each_resource<'a>(view: &View<'a>, mut visit: impl FnMut(Key<'a>, Entry<'
         let types: HashMap<_, _> = uses.collect();
         for resource in ctx.resources() {
             let key = (false, &ctx[ctx.resource_dialect(resource)], &ctx[ctx[resource].key]);
-            ctx[resource].value.iter().for_each(|value| visit(key, Entry { value, ty: types.get(&resource).copied() }));
+            if let Some(value) = &ctx[resource].value {
+                visit(key, Entry { value, ty: types.get(&resource).copied() });
+            }
         }
     }
     for group in &view.document.module.external_resources {
         for entry in &group.entries {
             let key = (true, &ctx[group.provider], &ctx[entry.key]);
-            entry.value.iter().for_each(|value| visit(key, Entry { value, ty: None }));
+            if let Some(value) = &entry.value {
+                visit(key, Entry { value, ty: None });
+            }
         }
     }
 }

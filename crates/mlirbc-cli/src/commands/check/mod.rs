@@ -127,5 +127,8 @@ fn compare(source: &Input, converted: Option<&Bytes>, golden: &Input, settings: 
         }
         None => golden::compare(source.bytes.clone(), golden.bytes.clone(), settings),
     };
-    diff.map_err(|failure| if failure.side == Side::Old { golden } else { source }.blame(failure.error))
+    diff.map_err(|failure| match failure.side {
+        Side::Old => golden.blame(failure.error),
+        Side::New => source.blame(failure.error),
+    })
 }
