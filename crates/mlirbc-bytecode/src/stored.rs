@@ -78,7 +78,8 @@ pub fn restore(module: &mut Module, grammar: &Grammar) {
 
 /// The ops that are stored in another way than they are held. No op is looked at unless some name is such.
 fn adapted_ops(module: &Module, profile: &Profile) -> Vec<(Op, Arc<OpDef>)> {
-    let differs = |def: &Arc<OpDef>| def.stored_name.is_some() || def.properties.iter().any(|it| is_adapted(def, it));
+    let differs =
+        |def: &Arc<OpDef>| def.stored_name.is_some() || def.properties.iter().any(|property| is_adapted(def, property));
     let defs: Vec<_> = module.ctx.op_names().map(|name| profile.op(&module.ctx[name]).filter(differs)).collect();
     if defs.iter().all(Option::is_none) {
         return Vec::new();
@@ -102,10 +103,14 @@ impl Adapter<'_> {
     pub fn store(&mut self, ctx: &mut Context, held: Dictionaries) -> Result<Dictionaries, String> {
         let (def, profile) = (self.def, self.profile.name());
         map_entries(ctx, held, |ctx, entry| {
-            let is_property =
-                held.0.and_then(|it| ctx.as_dictionary(it)).is_some_and(|entries| entries.contains(&entry));
+            let is_property = held
+                .0
+                .and_then(|properties| ctx.as_dictionary(properties))
+                .is_some_and(|entries| entries.contains(&entry));
             let named = |property: &&PropertyDef| property.name.as_bytes() == &ctx[entry.name];
-            let applies = |it: &&PropertyDef| is_adapted(def, it) && (is_property || it.storage == Storage::Dictionary);
+            let applies = |property: &&PropertyDef| {
+                is_adapted(def, property) && (is_property || property.storage == Storage::Dictionary)
+            };
             let Some(property) = def.properties.iter().find(named).filter(applies) else {
                 return Ok(Some(entry));
             };
@@ -137,7 +142,9 @@ impl Adapter<'_> {
                 b"operand_segment_sizes" => mlirbc_tables::OPERAND_SEGMENTS.as_bytes(),
                 name => name,
             };
-            let named = |it: &&PropertyDef| it.name_in_bytecode().as_bytes() == name || it.name.as_bytes() == name;
+            let named = |property: &&PropertyDef| {
+                property.name_in_bytecode().as_bytes() == name || property.name.as_bytes() == name
+            };
             let Some(property) = def.properties.iter().find(named) else { return Ok(Some(entry)) };
             let value = match (property.storage, &property.kept_as) {
                 (Storage::Segments, _) => with_absent_groups(ctx, def, property, entry.value),

@@ -87,7 +87,10 @@ impl Display for Rendered<'_> {
         match self.failure {
             Failure::File { name, error: Error::Text(diagnostic) } => {
                 self.remark(f, name, Some(&diagnostic.place), error, &diagnostic.message)?;
-                diagnostic.notes.iter().try_for_each(|it| self.remark(f, name, it.place.as_ref(), note, &it.message))
+                diagnostic
+                    .notes
+                    .iter()
+                    .try_for_each(|other| self.remark(f, name, other.place.as_ref(), note, &other.message))
             }
             Failure::File { name, error: cause } => self.remark(f, name, None, error, cause),
             Failure::Command { name, cause, said } => {

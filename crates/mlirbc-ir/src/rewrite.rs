@@ -82,7 +82,9 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
                 update_list(ctx, locations, attr);
                 metadata.iter_mut().for_each(attr);
             }
-            AttrKind::Dialect { parameters, .. } => update_list(ctx, parameters, |it| it.iter_mut().for_each(attr)),
+            AttrKind::Dialect { parameters, .. } => {
+                update_list(ctx, parameters, |parameter| parameter.iter_mut().for_each(attr))
+            }
             _ => {}
         }
         if let AttrKind::Type(ty)
@@ -115,7 +117,9 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
                 held.iter_mut().for_each(attr);
             }
             TypeKind::MemRef { layout, space, .. } => space.iter_mut().chain([layout]).for_each(attr),
-            TypeKind::Dialect { parameters, .. } => update_list(ctx, parameters, |it| it.iter_mut().for_each(attr)),
+            TypeKind::Dialect { parameters, .. } => {
+                update_list(ctx, parameters, |parameter| parameter.iter_mut().for_each(attr))
+            }
             _ => {}
         }
         ctx.ty(kind)

@@ -194,7 +194,7 @@ fn replace_terminators(module: &mut Module, op: Op, source: &OpDef, target: &OpD
         let last = module.body.ops(block).last().map(|&last| module.op(last));
         let is = |name: &Option<String>| last.filter(|last| name.as_ref().is_some_and(|name| last.is(name)));
         let implied =
-            is(&source.implicit_terminator).filter(|it| it.operands().is_empty() && it.attributes().is_empty());
+            is(&source.implicit_terminator).filter(|last| last.operands().is_empty() && last.attributes().is_empty());
         if is(&target.implicit_terminator).is_some() || (implied.is_none() && source.implicit_terminator.is_some()) {
             continue;
         }

@@ -108,8 +108,10 @@ impl Extract {
             Err(reason) => return Err(input.blame(file.damage().cloned().map_or(Error::Refused(reason), Error::from))),
         };
         let exports = resources::export(&chosen, format);
-        let elided =
-            chosen.iter().filter(|resource| resource.elided).map(|it| format!("{} is elided, and left out", it.key));
+        let elided = chosen
+            .iter()
+            .filter(|resource| resource.elided)
+            .map(|resource| format!("{} is elided, and left out", resource.key));
         let accent = Palette::stderr().accent;
         for note in elided.chain(exports.iter().flat_map(|export| export.notes.clone())) {
             // A note that cannot be shown is no reason to stop.

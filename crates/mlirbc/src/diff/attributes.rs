@@ -66,7 +66,8 @@ impl<'a> AttributeComparer<'a> {
         for (name, values) in named {
             self.report(ops, &clip(name, 0), values, findings);
         }
-        let unnamed = views.with(properties, |view, it| it.filter(|&it| view.ctx().as_dictionary(it).is_none()));
+        let unnamed =
+            views.with(properties, |view, attr| attr.filter(|&attr| view.ctx().as_dictionary(attr).is_none()));
         self.report(ops, "<properties>", unnamed, findings);
     }
 
@@ -111,7 +112,7 @@ impl<'a> AttributeComparer<'a> {
         let (mut parts, mut seen) = (Vec::new(), HashSet::default());
         let mut pending = vec![(whole, 0)];
         while let Some((part, depth)) = pending.pop() {
-            let children = part.values.both().filter(|_| depth < DEEPEST_PATH).and_then(|it| self.children(it));
+            let children = part.values.both().filter(|_| depth < DEEPEST_PATH).and_then(|attrs| self.children(attrs));
             let Some(children) = children else {
                 parts.push(part);
                 continue;
@@ -137,7 +138,8 @@ impl<'a> AttributeComparer<'a> {
                 entries.into_iter().map(|(name, values)| Part { path: format!(".{}", clip(name, 0)), values }).collect()
             }
             (AttrKind::Array(old), AttrKind::Array(new)) if old_ctx[old].len() == new_ctx[new].len() && is_long() => {
-                let items = zip(Pair { old: &old_ctx[old], new: &new_ctx[new] }).map(|it| it.map(|&item| Some(item)));
+                let items =
+                    zip(Pair { old: &old_ctx[old], new: &new_ctx[new] }).map(|pair| pair.map(|&item| Some(item)));
                 items.enumerate().map(|(index, values)| Part { path: format!("[{index}]"), values }).collect()
             }
             (
@@ -145,7 +147,8 @@ impl<'a> AttributeComparer<'a> {
                 AttrKind::Dialect { name, parameters: new, ty: None },
             ) if old_ctx[old_name] == new_ctx[name] && old_ctx[old].len() == new_ctx[new].len() && is_long() => {
                 let definition = views.new.document.grammar().profile.attribute(&new_ctx[name])?;
-                let parameters = zip(Pair { old: &old_ctx[old], new: &new_ctx[new] }).map(|it| it.map(|&item| item));
+                let parameters =
+                    zip(Pair { old: &old_ctx[old], new: &new_ctx[new] }).map(|pair| pair.map(|&item| item));
                 let paths = definition.parameters.iter().map(|parameter| format!(".{}", parameter.name));
                 paths.zip(parameters).map(|(path, values)| Part { path, values }).collect()
             }

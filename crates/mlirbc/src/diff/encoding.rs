@@ -56,7 +56,8 @@ pub fn compare_headers(files: Pair<&File<'_>>, findings: &mut Findings<'_>) {
     for dialect in &files.new.tables.names.dialects {
         dialects.entry(dialect.name.bytes()).or_default().new = Some(dialect.version);
     }
-    for (name, versions) in dialects.into_iter().filter_map(|(name, it)| Some((Escaped(name), it.both()?))) {
+    for (name, versions) in dialects.into_iter().filter_map(|(name, versions)| Some((Escaped(name), versions.both()?)))
+    {
         let versions = versions.map(|version| version.map(|version| version.rest()));
         if versions.differs() {
             let finding = Finding::new(Cause::Opaque, format!("the version of dialect {name} {}", versions.fate()));

@@ -123,7 +123,8 @@ impl Fingerprints {
 
     /// Everything about an attribute but the attributes and types that it holds.
     fn own_attr_fields(&self, ctx: &Context, kind: AttrKind, memo: &mut IdMap<AffineExpr, Option<u64>>) -> u64 {
-        let mut expressions = |list: &[AffineExpr]| self.hash_all(list.iter().map(|&it| self.affine(ctx, it, memo)));
+        let mut expressions =
+            |list: &[AffineExpr]| self.hash_all(list.iter().map(|&expr| self.affine(ctx, expr, memo)));
         let fields = match kind {
             AttrKind::Integer { bits, .. } => bits,
             AttrKind::WideInteger { words, .. } => self.hash(&ctx[words]),
@@ -214,7 +215,8 @@ impl Fingerprints {
         for &op in ops.iter().rev() {
             body.operands(op).iter().for_each(|&operand| use_counts[operand] += 1);
             let name = names[body.name(op).index()];
-            let attributes = (body.properties(op).map(|it| self.entity(it)), self.entity(body.attributes(op)));
+            let attributes =
+                (body.properties(op).map(|properties| self.entity(properties)), self.entity(body.attributes(op)));
             let counts = (body.operands(op).len(), body.successors(op).len(), body.regions(op).len());
             let head = self.hash((name, attributes, self.value_types(body, body.results(op).iter()), counts));
             let mut whole = head;

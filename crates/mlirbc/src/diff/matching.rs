@@ -51,7 +51,9 @@ impl Matching {
             let first_child = pending.len();
             if let Some(ops) = next.ops() {
                 for regions in zip(views.with(ops, |view, op| view.body().regions(op))) {
-                    pending.extend(match_blocks(views, regions.map(|&it| it)).map(|it| Match::Blocks(it, ops)));
+                    pending.extend(
+                        match_blocks(views, regions.map(|&region| region)).map(|blocks| Match::Blocks(blocks, ops)),
+                    );
                 }
             } else if let Some(blocks) = next.blocks() {
                 matching.blocks.old[blocks.old] = Some(blocks.new);
@@ -85,7 +87,7 @@ impl Match {
     pub fn values(self, views: Views<'_>) -> Option<(Pair<Values>, Pair<Op>)> {
         match self {
             Self::Blocks(blocks, owners) => {
-                Some((views.with(blocks.both()?, |it, block| it.body().arguments(block)), owners))
+                Some((views.with(blocks.both()?, |view, block| view.body().arguments(block)), owners))
             }
             _ => self.ops().map(|ops| (views.with(ops, |view, op| view.body().results(op)), ops)),
         }
@@ -121,7 +123,7 @@ fn match_blocks<'a>(views: Views<'a>, regions: Pair<Region>) -> impl Iterator<It
 
 fn match_ops<'a>(views: Views<'a>, ops: Pair<&'a [Op]>) -> Vec<Match> {
     let mut matches: Vec<_> = align_items(views, ops, &LIKENESSES).map(Match::Ops).collect();
-    if matches.iter().any(|it| it.ops().is_none()) {
+    if matches.iter().any(|entry| entry.ops().is_none()) {
         join_moves(views, &mut matches);
         join_replacements(views, &mut matches);
     }

@@ -113,7 +113,9 @@ pub fn compare(
         golden::compare_converted(model, converted, side, options)
     };
     match (is_bytecode(&old), is_bytecode(&new)) {
-        (true, true) if old == new => Container::read(&old).map(|_| Diff::default()).map_err(|it| Side::Old.blame(it)),
+        (true, true) if old == new => {
+            Container::read(&old).map(|_| Diff::default()).map_err(|error| Side::Old.blame(error))
+        }
         (true, false) => with_text(open(&old, Side::Old)?, &new, Side::New),
         (false, true) => with_text(open(&new, Side::New)?, &old, Side::Old),
         _ => {

@@ -167,7 +167,7 @@ impl OpComparer<'_, '_, '_> {
 /// Two lists of types, or the first types in which they differ if the lists are too long to show that.
 fn contrast_types(views: Views<'_>, values: Pair<Values>) -> Pair<String> {
     let lists = views.with(values, |view, values| view.describe_types(values.iter()));
-    let types = zip(values.map(Values::iter)).map(|pair| views.with(pair, |view, it| view.body().value_type(it)));
+    let types = zip(values.map(Values::iter)).map(|pair| views.with(pair, |view, value| view.body().value_type(value)));
     match types.enumerate().find(|&(_, types)| views.with(types, |view, ty| view.prints.entity(ty)).differs()) {
         Some((position, types)) if !lists.differs() => {
             contrast_entities(views, types.map(Into::into)).map(|ty| format!("#{position}: {ty}"))

@@ -105,10 +105,15 @@ pub fn differences<'a>(files: Pair<&'a File<'a>>) -> impl Iterator<Item = Differ
     let frames = zip(files.map(|file| &file.container.sections)).map(move |sections| Difference {
         section: sections.new.id,
         entry: None,
-        ranges: sections.map(|it| it.offset..if has_same_header { it.body.range().start } else { it.offset + 1 }),
+        ranges: sections.map(|section| {
+            section.offset..if has_same_header { section.body.range().start } else { section.offset + 1 }
+        }),
     });
-    let is_padded = move |it: &Difference| !has_same_header && it.section == SectionId::RESOURCE_DATA;
-    entries.chain(sections).chain(frames.filter(move |it| !is_padded(it))).filter(move |it| it.bytes(files).differs())
+    let is_padded = move |place: &Difference| !has_same_header && place.section == SectionId::RESOURCE_DATA;
+    entries
+        .chain(sections)
+        .chain(frames.filter(move |place| !is_padded(place)))
+        .filter(move |place| place.bytes(files).differs())
 }
 
 impl Difference {

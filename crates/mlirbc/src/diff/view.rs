@@ -120,7 +120,9 @@ impl<'a> View<'a> {
                 Side::New => format!("{}:{line}:{column}", Escaped(&source.name)),
             });
         }
-        Some(self.op(op).location()).filter(|&it| it != Attr::UNKNOWN_LOCATION).map(|it| self.describe_location(it))
+        Some(self.op(op).location())
+            .filter(|&location| location != Attr::UNKNOWN_LOCATION)
+            .map(|location| self.describe_location(location))
     }
 
     /// `file:line:column` where the location is that simple.
@@ -136,9 +138,11 @@ impl<'a> View<'a> {
         let body = self.body();
         let (what, among, owner) = match body.definition(value) {
             Definition::Result(op) => ("result", body.results(op), Some(op)),
-            Definition::Argument { block, .. } => {
-                ("argument", body.arguments(block), body.parent_region(block).and_then(|it| body.region_owner(it)))
-            }
+            Definition::Argument { block, .. } => (
+                "argument",
+                body.arguments(block),
+                body.parent_region(block).and_then(|region| body.region_owner(region)),
+            ),
             Definition::Pending => return "an undefined value".to_owned(),
         };
         let mut text = format!("{what} {}", among.position(value).unwrap_or_default());
@@ -165,7 +169,8 @@ impl<'a> View<'a> {
 
     /// The types of some values.
     pub fn describe_types(&self, values: impl Iterator<Item = Value>) -> String {
-        let types: Vec<_> = values.take(LONGEST_VALUE).map(|it| self.describe(self.body().value_type(it))).collect();
+        let types: Vec<_> =
+            values.take(LONGEST_VALUE).map(|value| self.describe(self.body().value_type(value))).collect();
         match types.as_slice() {
             [only] => only.clone(),
             _ => clip(format!("({})", types.join(", ")).as_bytes(), 0),

@@ -258,7 +258,7 @@ impl<'f, 'a> Ledger<'f, 'a> {
         match ctx[attr] {
             // Dialects such as vhlo have constants of their own.
             AttrKind::Dialect { parameters, .. }
-                if ctx[parameters].iter().flatten().any(|&it| ctx[it].is_elements()) =>
+                if ctx[parameters].iter().flatten().any(|&parameter| ctx[parameter].is_elements()) =>
             {
                 Category::Constants
             }

@@ -74,8 +74,9 @@ impl<'w> Printer<'w> {
     }
 
     pub fn entries(&mut self, entries: &[Entry]) -> Result<()> {
-        let row =
-            |it: &Entry| [it.index.to_string(), format!("{:#x}", it.offset), it.size.to_string(), it.text.clone()];
+        let row = |entry: &Entry| {
+            [entry.index.to_string(), format!("{:#x}", entry.offset), entry.size.to_string(), entry.text.clone()]
+        };
         self.table([("index", RIGHT), ("offset", RIGHT), ("size", RIGHT), ("value", LEFT)], entries.iter().map(row))
     }
 
