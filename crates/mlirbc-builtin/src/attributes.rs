@@ -166,10 +166,10 @@ fn decode_typed<S: Source>(code: u64, fields: &mut Fields<'_, S>) -> Result<Opti
         }
     };
     let element = fields.ctx().element_or_self(ty);
-    match fields.ctx()[element] {
-        TypeKind::Dialect { .. } | TypeKind::Verbatim { .. } | TypeKind::Undecoded { .. } => Ok(attr),
-        _ => attr.map(Some).ok_or_else(|| start.error("a constant does not fit its type")),
+    if attr.is_none() && fields.ctx()[element].is_builtin() {
+        return Err(start.error("a constant does not fit its type"));
     }
+    Ok(attr)
 }
 
 fn decode_dictionary<S: Source>(fields: &mut Fields<'_, S>) -> Result<Attr> {

@@ -6,11 +6,10 @@ use std::path::{self, Component, Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use mlirbc::{Dialects, Error, LoadOptions, SaveOptions, Table, Version};
+use mlirbc_tables::TABLE_EXTENSION;
 
 use crate::failure::{Failure, Result};
 use crate::input::{display_name, is_standard_stream};
-
-const TABLE_EXTENSION: &str = "table";
 
 // Not doc comments: clap would take them for the description of each command that has these flags.
 // How IR is read.

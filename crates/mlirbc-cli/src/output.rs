@@ -27,6 +27,12 @@ pub fn print(fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
     write(Path::new("-"), Content::Text, fill)
 }
 
+/// Writes `value` as indented JSON, and ends the line.
+pub fn json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
 /// Lets `fill` write the file at `path`; `-` is standard output.
 ///
 /// A regular file is replaced only once `fill` has succeeded, so it may be the file that `fill` reads. A pipe that

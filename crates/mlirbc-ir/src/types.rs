@@ -166,6 +166,11 @@ impl TypeKind {
         }
     }
 
+    /// Whether this is no dialect's type. One that is may have elements and a shape that only its dialect knows.
+    pub fn is_builtin(self) -> bool {
+        !matches!(self, Self::Dialect { .. } | Self::Verbatim { .. } | Self::Undecoded { .. })
+    }
+
     /// Whether this is a tensor, ranked or not.
     pub fn is_tensor(self) -> bool {
         matches!(self, Self::Tensor { .. } | Self::UnrankedTensor { .. })

@@ -1,6 +1,5 @@
 //! `mlirbc diff`
 
-use std::io;
 use std::path::PathBuf;
 
 use mlirbc::diff::{self, Diff, Side};
@@ -64,9 +63,7 @@ impl Args {
                 })?;
         output::print(|out| {
             if self.json {
-                serde_json::to_writer_pretty(&mut *out, &Report { equal: diff.is_empty(), diff: &diff })
-                    .map_err(io::Error::from)?;
-                return Ok(writeln!(out)?);
+                return Ok(output::json(out, &Report { equal: diff.is_empty(), diff: &diff })?);
             }
             Ok(findings::write(out, &diff, "", Palette::stdout())?)
         })?;

@@ -1,9 +1,11 @@
 //! Functions, returns, calls and branches: the types on both sides of each must agree.
 
-use mlirbc_ir::{Attr, Context, NamedAttr, OpRef, Type, Value};
+use mlirbc_ir::{NamedAttr, OpRef, Type, Value};
 use mlirbc_tables::{Arity, AttrClass, OpView, Term};
 use mlirbc_text::Types;
 use mlirbc_verify::{Checker, Fault, Result, Symbol, require};
+
+use crate::llvm::types::FunctionType;
 
 /// The type of a function.
 struct Signature {
@@ -16,24 +18,12 @@ impl Signature {
     /// That of a function whose type is a builtin one or LLVM's.
     fn of(function: OpRef<'_>) -> Option<Self> {
         let ctx = function.ctx;
-        let ty = ctx.as_type(function.get("function_type")?)?;
-        match ctx.as_function(ty) {
-            Some((inputs, results)) => {
-                Some(Self { inputs: inputs.into(), results: results.into(), is_variadic: false })
-            }
-            None => Self::of_llvm(ctx, ty),
+        let ty = function.get("function_type")?;
+        if let Some((inputs, results)) = ctx.as_function(ctx.as_type(ty)?) {
+            return Some(Self { inputs: inputs.into(), results: results.into(), is_variadic: false });
         }
-    }
-
-    fn of_llvm(ctx: &Context, ty: Type) -> Option<Self> {
-        let &[result, inputs, variadic] = ctx.type_parameters(ty, "llvm.func")? else { return None };
-        let inputs = inputs.and_then(|inputs| ctx.as_array(inputs)).unwrap_or_default();
-        let result = Some(ctx.as_type(result?)?).filter(|&ty| ctx.type_parameters(ty, "llvm.void").is_none());
-        Some(Self {
-            inputs: inputs.iter().map(|&input| ctx.as_type(input)).collect::<Option<_>>()?,
-            results: result.into_iter().collect(),
-            is_variadic: variadic == Some(Attr::TRUE),
-        })
+        let FunctionType { inputs, variadic, result } = FunctionType::of(ctx, ty)?;
+        Some(Self { inputs, results: result.into_iter().collect(), is_variadic: variadic })
     }
 }
 

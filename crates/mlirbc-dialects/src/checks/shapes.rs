@@ -5,8 +5,6 @@ use mlirbc_tables::OpView;
 use mlirbc_text::Types;
 use mlirbc_verify::{Checker, Result, compatible_shapes, require};
 
-use super::terms::is_builtin;
-
 fn operand_and_result_types(op: OpView<'_>) -> Types {
     op.operand_types().chain(op.result_types().iter().copied()).collect()
 }
@@ -19,7 +17,7 @@ fn require_alike(
     what: &str,
     alike: impl Fn(&Context, Type, Type) -> bool,
 ) -> Result {
-    let mut builtin = types.into_iter().filter(|&ty| is_builtin(op.ctx, ty));
+    let mut builtin = types.into_iter().filter(|&ty| op.ctx[ty].is_builtin());
     let Some(first) = builtin.next() else { return Ok(()) };
     for ty in builtin {
         require!(
@@ -67,7 +65,7 @@ pub(super) fn same_ranks(checker: &Checker<'_>, op: OpView<'_>) -> Result {
 /// If any operand is a vector or a tensor, so is every result, and all of those have one shape.
 pub(super) fn elementwise(checker: &Checker<'_>, op: OpView<'_>) -> Result {
     let is_mapped = |ty: Type| op.ctx[ty].is_tensor() || matches!(op.ctx[ty], TypeKind::Vector { .. });
-    let mut types: Types = op.operand_types().filter(|&ty| is_mapped(ty) || !is_builtin(op.ctx, ty)).collect();
+    let mut types: Types = op.operand_types().filter(|&ty| is_mapped(ty) || !op.ctx[ty].is_builtin()).collect();
     if types.is_empty() {
         require!(
             op,
@@ -88,7 +86,7 @@ pub(super) fn elementwise(checker: &Checker<'_>, op: OpView<'_>) -> Result {
 pub(super) fn index_cast(_: &Checker<'_>, op: OpView<'_>) -> Result {
     let types = operand_and_result_types(op);
     let indices = types.iter().filter(|&&ty| op.ctx.element_or_self(ty) == Type::INDEX).count();
-    let is_known = types.iter().all(|&ty| is_builtin(op.ctx, ty));
+    let is_known = types.iter().all(|&ty| op.ctx[ty].is_builtin());
     require!(op, indices == 1 || !is_known, "must cast an integer to 'index', or 'index' to an integer");
     Ok(())
 }

@@ -94,10 +94,10 @@ struct Loops<'a> {
 
 impl<'a> Loops<'a> {
     fn of(op: OpView<'a>) -> Self {
-        let mut sizes = op.operand_types().flat_map(|ty| shape_and_element(op.ctx, ty).0);
+        let sizes = op.operand_types().flat_map(|ty| shape_and_element(op.ctx, ty).0);
         let compared = sizes.clone().all(|&size| size != DYNAMIC && size != 0);
         // Each loop takes its size from some dimension, so there are no more loops than those.
-        Self { op, compared, sizes: sizes.by_ref().map(|_| None).collect() }
+        Self { op, compared, sizes: sizes.map(|_| None).collect() }
     }
 
     fn meet(&mut self, operand: usize, position: u32, size: i64) -> Result {

@@ -51,11 +51,6 @@ fn property(op: OpView<'_>, term: &Term) -> Option<Value<Attr>> {
     op.def.property(name).map(|_| op.get(name).ok_or(Gap::Unknown))
 }
 
-/// A dialect's type may have elements and a shape that only that dialect knows.
-pub(super) fn is_builtin(ctx: &Context, ty: Type) -> bool {
-    !matches!(ctx[ty], TypeKind::Dialect { .. } | TypeKind::Verbatim { .. } | TypeKind::Undecoded { .. })
-}
-
 /// types ::= group | region | `index` | `i1` | `(elements` types `)` | `(repeat` count types `)`
 ///         | `(join` types* `)`
 pub(super) fn types(op: OpView<'_>, term: &Term) -> Value<Types> {
@@ -65,7 +60,7 @@ pub(super) fn types(op: OpView<'_>, term: &Term) -> Value<Types> {
     let ctx = op.ctx;
     match application(term)? {
         ("elements", [inner]) => {
-            let element = |ty| Some(ctx.element_or_self(ty)).filter(|_| is_builtin(ctx, ty)).ok_or(Gap::Unknown);
+            let element = |ty| Some(ctx.element_or_self(ty)).filter(|_| ctx[ty].is_builtin()).ok_or(Gap::Unknown);
             types(op, inner)?.into_iter().map(element).collect()
         }
         ("repeat", [times, inner]) => {

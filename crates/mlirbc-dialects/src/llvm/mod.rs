@@ -6,7 +6,7 @@ mod calls;
 mod instructions;
 mod keywords;
 mod symbols;
-mod types;
+pub(crate) mod types;
 
 use mlirbc_text::{Hook, HookSet};
 

@@ -211,15 +211,15 @@ pub(super) fn member(ctx: &Context, aggregate: Type, position: i64) -> Option<Ty
 }
 
 /// The parts of `!llvm.func`.
-pub(super) struct FunctionType {
-    pub(super) inputs: Types,
-    pub(super) variadic: bool,
+pub(crate) struct FunctionType {
+    pub(crate) inputs: Types,
+    pub(crate) variadic: bool,
     /// `None` for `void`.
-    pub(super) result: Option<Type>,
+    pub(crate) result: Option<Type>,
 }
 
 impl FunctionType {
-    pub(super) fn of(ctx: &Context, attr: Attr) -> Option<Self> {
+    pub(crate) fn of(ctx: &Context, attr: Attr) -> Option<Self> {
         let AttrKind::Type(ty) = ctx[attr] else { return None };
         let &[result, inputs, variadic] = ctx.type_parameters(ty, "llvm.func")? else { return None };
         Some(Self {

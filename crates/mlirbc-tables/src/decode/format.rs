@@ -295,13 +295,11 @@ impl<'a> Parser<'a, '_> {
                 _ => None,
             },
         };
-        of.map_or_else(
-            || {
-                self.rest = start;
-                self.expected("an operand, a result, `operands` or `results`")
-            },
-            Ok,
-        )
+        let Some(of) = of else {
+            self.rest = start;
+            return self.expected("an operand, a result, `operands` or `results`");
+        };
+        Ok(of)
     }
 }
 

@@ -147,8 +147,7 @@ impl<'a> AttributeComparer<'a> {
                 AttrKind::Dialect { name, parameters: new, ty: None },
             ) if old_ctx[old_name] == new_ctx[name] && old_ctx[old].len() == new_ctx[new].len() && is_long() => {
                 let definition = views.new.document.grammar().profile.attribute(&new_ctx[name])?;
-                let parameters =
-                    zip(Pair { old: &old_ctx[old], new: &new_ctx[new] }).map(|pair| pair.map(|&item| item));
+                let parameters = zip(Pair { old: &old_ctx[old], new: &new_ctx[new] }).map(Pair::copied);
                 let paths = definition.parameters.iter().map(|parameter| format!(".{}", parameter.name));
                 paths.zip(parameters).map(|(path, values)| Part { path, values }).collect()
             }

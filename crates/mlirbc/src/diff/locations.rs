@@ -40,11 +40,8 @@ pub fn compare(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_
             compare("", ops, views.with(ops, |view, op| view.op(op).location()));
         } else if let Some((arguments, owners)) = entry.values(views) {
             for arguments in zip(arguments.map(Values::iter)) {
-                compare(
-                    "an argument of ",
-                    owners,
-                    views.with(arguments, |view, argument| view.body().value_location(argument)),
-                );
+                let locations = views.with(arguments, |view, argument| view.body().value_location(argument));
+                compare("an argument of ", owners, locations);
             }
         }
     }

@@ -51,9 +51,7 @@ impl Matching {
             let first_child = pending.len();
             if let Some(ops) = next.ops() {
                 for regions in zip(views.with(ops, |view, op| view.body().regions(op))) {
-                    pending.extend(
-                        match_blocks(views, regions.map(|&region| region)).map(|blocks| Match::Blocks(blocks, ops)),
-                    );
+                    pending.extend(match_blocks(views, regions.copied()).map(|blocks| Match::Blocks(blocks, ops)));
                 }
             } else if let Some(blocks) = next.blocks() {
                 matching.blocks.old[blocks.old] = Some(blocks.new);

@@ -108,7 +108,7 @@ impl OpComparer<'_, '_, '_> {
         if operands.map(<[Value]>::len).differs() {
             return;
         }
-        for (position, values) in zip(operands).map(|values| values.map(|&value| value)).enumerate() {
+        for (position, values) in zip(operands).map(Pair::copied).enumerate() {
             // A use of a value that was added or removed is part of that finding.
             if counterparts.old[values.old].is_some_and(|new| new != values.new)
                 && counterparts.new[values.new].is_some()
@@ -136,7 +136,7 @@ impl OpComparer<'_, '_, '_> {
     fn successors(&mut self, ops: Pair<Op>) {
         let (views, counterparts) = (self.views, &self.matching.blocks);
         let successors = zip(views.with(ops, |view, op| view.op(op).successors()));
-        for (position, blocks) in successors.map(|blocks| blocks.map(|&block| block)).enumerate() {
+        for (position, blocks) in successors.map(Pair::copied).enumerate() {
             if counterparts.old[blocks.old].is_some_and(|new| new != blocks.new)
                 && counterparts.new[blocks.new].is_some()
             {

@@ -40,6 +40,12 @@ impl<T> Pair<T> {
     }
 }
 
+impl<T: Copy> Pair<&T> {
+    pub fn copied(self) -> Pair<T> {
+        Pair { old: *self.old, new: *self.new }
+    }
+}
+
 impl<T> Pair<Option<T>> {
     pub fn both(self) -> Option<Pair<T>> {
         Some(Pair { old: self.old?, new: self.new? })
@@ -120,9 +126,8 @@ impl<'a> View<'a> {
                 Side::New => format!("{}:{line}:{column}", Escaped(&source.name)),
             });
         }
-        Some(self.op(op).location())
-            .filter(|&location| location != Attr::UNKNOWN_LOCATION)
-            .map(|location| self.describe_location(location))
+        let location = self.op(op).location();
+        (location != Attr::UNKNOWN_LOCATION).then(|| self.describe_location(location))
     }
 
     /// `file:line:column` where the location is that simple.

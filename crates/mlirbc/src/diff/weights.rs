@@ -36,9 +36,9 @@ impl Mismatch {
                 Pair { old: blobs.old.read(run.clone(), &mut old_buffer), new: blobs.new.read(run, &mut new_buffer) };
             if runs.differs() {
                 let indices = (start / element_size) as u64..;
-                indices
-                    .zip(zip(runs.map(|run| run.chunks(element_size))))
-                    .for_each(|(at, elements)| mismatch.note(at, elements));
+                for (index, elements) in indices.zip(zip(runs.map(|run| run.chunks(element_size)))) {
+                    mismatch.note(index, elements);
+                }
             }
         }
         mismatch

@@ -11,6 +11,7 @@ use super::Outcome;
 use super::cases::Case;
 use crate::failure::Failure;
 use crate::findings;
+use crate::output;
 use crate::terminal::Palette;
 
 type Results = [(Case, Outcome)];
@@ -138,8 +139,7 @@ fn json(out: &mut dyn Write, results: &Results) -> io::Result<()> {
         diff: if let Outcome::Differs(diff) = outcome { Some(diff) } else { None },
         error: matches!(outcome, Outcome::Error(_)).then(|| details(outcome)),
     });
-    serde_json::to_writer_pretty(&mut *out, &Report { totals: Totals::of(results), files: files.collect() })?;
-    writeln!(out)
+    output::json(out, &Report { totals: Totals::of(results), files: files.collect() })
 }
 
 fn junit(out: &mut dyn Write, results: &Results) -> io::Result<()> {

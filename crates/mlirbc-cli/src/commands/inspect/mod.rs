@@ -101,8 +101,7 @@ fn show<T: serde::Serialize>(
 ) -> Result {
     output::print(|out| {
         if json {
-            serde_json::to_writer_pretty(&mut *out, data).map_err(io::Error::from)?;
-            return Ok(writeln!(out)?);
+            return Ok(output::json(out, data)?);
         }
         Ok(as_text(&mut text::Printer::new(out, Palette::stdout()), data)?)
     })
