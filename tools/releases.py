@@ -18,7 +18,7 @@ from pathlib import Path
 
 from bindings import Bindings, layout_table
 from table_text import HEADER, Entries, Key, Op, Operand, Property, format_entry, parse_table, quote, read_tables
-from tables import TABLES, import_tables
+from tables import TABLES, import_tables, root_files
 
 BASE = "mlir-22"
 UPSTREAM = "upstream.table"
@@ -313,7 +313,8 @@ def base_entries() -> Entries:
 
 def imported(root: Path, tblgen: str) -> Entries:
     with tempfile.TemporaryDirectory() as folder:
-        import_tables(root / "include", tblgen, Path(folder))
+        include = root / "include"
+        import_tables([str(file) for file in root_files(include)], include, tblgen, Path(folder))
         return read_tables(Path(folder))
 
 
