@@ -29,6 +29,8 @@ pub struct Document {
     pub(crate) grammar: Grammar,
     pub(crate) dialects: Dialects,
     pub(crate) source: Option<SourceMap>,
+    /// The bytecode, if its locations were skipped. A message that needs one reads it again.
+    pub(crate) unlocated: Option<Bytes>,
     pub(crate) gaps: Vec<mlirbc_container::Error>,
 }
 
@@ -44,7 +46,14 @@ impl Document {
     /// A document of IR that was built in memory, in the profile and dialects of `options`.
     pub fn new(module: Module, options: &LoadOptions) -> Result<Self> {
         let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
-        Ok(Self { module, grammar, dialects: options.dialects.clone(), source: None, gaps: Vec::new() })
+        Ok(Self {
+            module,
+            grammar,
+            dialects: options.dialects.clone(),
+            source: None,
+            unlocated: None,
+            gaps: Vec::new(),
+        })
     }
 
     /// The name of the profile.

@@ -91,7 +91,14 @@ fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Docu
     mlirbc_bytecode::restore(&mut parsed.module, &grammar);
     let source =
         Some(SourceMap { name: options.source_name.clone(), text: text.clone(), op_offsets: parsed.op_offsets });
-    Ok(Document { module: parsed.module, grammar, dialects: options.dialects.clone(), source, gaps: Vec::new() })
+    Ok(Document {
+        module: parsed.module,
+        grammar,
+        dialects: options.dialects.clone(),
+        source,
+        unlocated: None,
+        gaps: Vec::new(),
+    })
 }
 
 /// If the error is at the name of an op or a dialect that only another profile has, says so.
@@ -121,7 +128,8 @@ fn read(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {
     if options.implicit_module && !module.op(module.root).is("builtin.module") {
         wrap_in_module(&mut module, &options.source_name);
     }
-    Ok(Document { module, grammar, dialects: options.dialects.clone(), source: None, gaps })
+    let unlocated = (options.locations == Locations::Skipped).then(|| bytes.clone());
+    Ok(Document { module, grammar, dialects: options.dialects.clone(), source: None, unlocated, gaps })
 }
 
 fn wrap_in_module(Module { ctx, body, root, .. }: &mut Module, source_name: &[u8]) {

@@ -3,7 +3,7 @@
 use std::panic::resume_unwind;
 use std::thread;
 
-use mlirbc_ir::{Attr, Op};
+use mlirbc_ir::{Id, Module, Op};
 use mlirbc_text::EntryPrinter;
 use mlirbc_verify::Fault;
 
@@ -42,22 +42,20 @@ impl Document {
 
     fn explain(&self, Fault { op, message, notes }: Fault) -> Error {
         let Some(source) = &self.source else {
-            let notes = notes.iter().map(|(op, note)| format!("; {note}: {}", self.whereabouts(*op)));
-            return Error::Invalid(format!("{message}, at {}{}", self.whereabouts(op), notes.collect::<String>()));
+            let located = self.unlocated.as_ref().and_then(|bytes| mlirbc_bytecode::read(bytes, &self.grammar).ok());
+            let whereabouts = |op| self.whereabouts(op, located.as_ref());
+            let notes = notes.iter().map(|(op, note)| format!("; {note}: {}", whereabouts(*op)));
+            return Error::Invalid(format!("{message}, at {}{}", whereabouts(op), notes.collect::<String>()));
         };
         let place = |op: Op| Place::new(&source.text, source.op_offsets[op]);
         let notes = notes.into_iter().map(|(op, message)| Note { message, place: Some(place(op)) });
         Diagnostic { message, place: place(op), notes: notes.collect() }.into()
     }
 
-    /// The location of an op that has no text, and the symbol that it is in.
-    fn whereabouts(&self, op: Op) -> String {
-        let location = match self.module.body.location(op) {
-            Attr::UNKNOWN_LOCATION => {
-                format!("op {} of the file", self.module.walk().take_while(|other| other.id != op).count())
-            }
-            location => EntryPrinter::new(&self.module.ctx, &self.grammar).describe(location),
-        };
+    /// The location of an op that has no text, and the symbol that it is in. `located` is the same file with locations.
+    fn whereabouts(&self, op: Op, located: Option<&Module>) -> String {
+        let module = located.filter(|module| op.index() < module.body.op_count()).unwrap_or(&self.module);
+        let location = EntryPrinter::new(&module.ctx, &self.grammar).describe(module.body.location(op));
         match self.symbol_path(op) {
             path if path.is_empty() => location,
             path => format!("{location} in {path}"),
