@@ -1,8 +1,9 @@
 //! Affine maps and integer sets, for the producers that do not store them as text.
 
+use mlirbc_ir::limits::MAX_AFFINE_INPUTS;
 use mlirbc_ir::stack::descend;
 use mlirbc_ir::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Context, IntegerSet, List};
-use mlirbc_varint::Result;
+use mlirbc_varint::{Cursor, Result};
 use smallvec::SmallVec;
 
 use crate::attributes::code;
@@ -27,14 +28,22 @@ mod tag {
 /// In the order of their tags.
 const OPERATORS: [AffineOp; 5] = [AffineOp::Add, AffineOp::Mul, AffineOp::Mod, AffineOp::FloorDiv, AffineOp::CeilDiv];
 
-/// An identity map takes two bytes in a file and a result per dimension in memory, so its size needs a limit.
-const MAX_IDENTITY_DIMS: u32 = 4096;
+/// Whether a map or a set is small enough for a form that only counts its inputs. A larger one is stored as text.
+pub(crate) fn has_few_inputs(dims: u32, symbols: u32) -> bool {
+    dims.max(symbols) <= MAX_AFFINE_INPUTS
+}
+
+fn input_count(count: u64, start: Cursor<'_>) -> Result<u32> {
+    let too_many =
+        || start.error(format!("{count} dimensions or symbols are more than the limit of {MAX_AFFINE_INPUTS}"));
+    u32::try_from(count).ok().filter(|&count| count <= MAX_AFFINE_INPUTS).ok_or_else(too_many)
+}
 
 pub(crate) fn encode_map<S: Sink>(ctx: &Context, map: AffineMap, sink: &mut S) {
     let positions = distinct_dims(ctx, map);
     let form = match &positions {
         None => form::GENERAL,
-        Some(_) if map.dims <= MAX_IDENTITY_DIMS && ctx.is_identity(map) => form::IDENTITY,
+        Some(_) if ctx.is_identity(map) => form::IDENTITY,
         Some(positions) if positions.len() == map.dims as usize => form::PERMUTATION,
         Some(_) => form::PROJECTION,
     };
@@ -99,16 +108,14 @@ fn encode_expr(ctx: &Context, expr: AffineExpr, sink: &mut impl Sink) {
 pub(crate) fn decode_map<S: Source>(fields: &mut Fields<'_, S>) -> Result<AffineMap> {
     let start = fields.cursor;
     let header = fields.varint()?;
-    let too_many = || start.error(format!("an affine map has {} dimensions", header >> 2));
-    let dims = u32::try_from(header >> 2).map_err(|_| too_many())?;
+    let dims = input_count(header >> 2, start)?;
     let position = |fields: &mut Fields<'_, S>| Ok(fields.cursor.index("dimension", dims as usize)? as u32);
     let positions = match header & 3 {
-        form::IDENTITY if dims > MAX_IDENTITY_DIMS => return Err(too_many()),
         form::IDENTITY => (0..dims).collect(),
         form::PERMUTATION => fields.repeat(dims as usize, position)?,
         form::PROJECTION => fields.items(position)?,
         _ => {
-            let scope = Scope { dims, symbols: fields.varint32()? };
+            let scope = Scope { dims, symbols: input_count(fields.varint()?, start)? };
             return Ok(AffineMap { dims, symbols: scope.symbols, results: scope.exprs(fields)? });
         }
     };
@@ -116,7 +123,8 @@ pub(crate) fn decode_map<S: Source>(fields: &mut Fields<'_, S>) -> Result<Affine
 }
 
 pub(crate) fn decode_set<S: Source>(fields: &mut Fields<'_, S>) -> Result<IntegerSet> {
-    let (dims, symbols) = (fields.varint32()?, fields.varint32()?);
+    let start = fields.cursor;
+    let (dims, symbols) = (input_count(fields.varint()?, start)?, input_count(fields.varint()?, start)?);
     let constraints = Scope { dims, symbols }.exprs(fields)?;
     let count = fields.ctx()[constraints].len();
     let equalities = fields.repeat(count, Fields::flag)?;

@@ -106,8 +106,12 @@ pub fn encode_attribute<S: Sink>(ctx: &Context, encodings: Encodings, attr: Attr
             sink.attr(indices);
             sink.attr(values);
         }
-        AttrKind::AffineMap(map) if encodings.affine_codes => affine::encode_map(ctx, map, sink),
-        AttrKind::IntegerSet(set) if encodings.affine_codes => affine::encode_set(ctx, set, sink),
+        AttrKind::AffineMap(map) if encodings.affine_codes && affine::has_few_inputs(map.dims, map.symbols) => {
+            affine::encode_map(ctx, map, sink)
+        }
+        AttrKind::IntegerSet(set) if encodings.affine_codes && affine::has_few_inputs(set.dims, set.symbols) => {
+            affine::encode_set(ctx, set, sink)
+        }
         AttrKind::Strided { offset, strides } if encodings.affine_codes => {
             sink.varint(code::STRIDED);
             sink.signed(offset);

@@ -59,7 +59,10 @@ pub(crate) fn decode<S: Source>(code: u64, fields: &mut Fields<'_, S>) -> Result
         code::FILE_RANGE => decode_range(fields.name()?, fields)?,
         code::NAME_LOCATION => AttrKind::NameLocation { name: fields.name()?, child: location(fields)? },
         code::CALL_SITE => AttrKind::CallSiteLocation { callee: location(fields)?, caller: location(fields)? },
-        code::FUSED => return fields.items(location).map(|members| fields.ctx().fused_location(&members, None)),
+        code::FUSED => {
+            let (start, members) = (fields.cursor, fields.items(location)?);
+            return fields.ctx().fused_location(&members, None).map_err(|limit| start.error(limit.to_string()));
+        }
         // MLIR takes these members as they are, so an unknown one among them stays.
         code::FUSED_WITH_METADATA => {
             AttrKind::FusedLocation { locations: fields.list(location)?, metadata: Some(fields.attr()?) }

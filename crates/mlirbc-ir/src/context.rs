@@ -7,6 +7,7 @@ use crate::affine::Facts;
 use crate::blob::Blobs;
 use crate::id::define_id;
 use crate::intern::{Interner, SliceInterner};
+use crate::limits::MAX_EXPANSION;
 use crate::list::Pools;
 use crate::location::FileIndexing;
 use crate::resource::Resources;
@@ -52,6 +53,7 @@ pub struct Context {
     pub(crate) blobs: Blobs,
     pub(crate) resources: Resources,
     pub(crate) file_indexing: IdMap<Str, FileIndexing>,
+    pub(crate) expansion_budget: usize,
 }
 
 impl Default for Context {
@@ -76,6 +78,7 @@ impl Context {
             blobs: Blobs::default(),
             resources: Resources::default(),
             file_indexing: IdMap::default(),
+            expansion_budget: MAX_EXPANSION,
         };
         for kind in Type::PREDEFINED {
             ctx.types.intern(kind);

@@ -132,6 +132,7 @@ impl Context {
     /// Dense elements from integers, for a type whose elements are integers. Each is cut or sign-extended.
     pub fn dense_integers(&mut self, ty: Type, values: &[i64]) -> Option<Attr> {
         let layout = ElementLayout::of(self, self[ty].element()?)?;
+        self.expand(values.len(), layout.size().saturating_sub(size_of::<i64>())).ok()?;
         let bytes: Vec<u8> = if layout.is_packed() {
             values.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | bit as u8 & 1)).collect()
         } else {

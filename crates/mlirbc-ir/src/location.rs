@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use crate::{Attr, AttrKind, Context, Str};
+use crate::{Attr, AttrKind, Context, Str, TooLarge};
 
 /// How the `file:line:column` locations of one file are stored.
 ///
@@ -44,13 +44,20 @@ impl Context {
     }
 
     /// `loc(fused<metadata>[members])`, without unknown members, repeats or needless nesting.
-    pub fn fused_location(&mut self, members: &[Attr], metadata: Option<Attr>) -> Attr {
+    ///
+    /// A chain of them, each with the members of the one before, grows quadratically until it is refused.
+    pub fn fused_location(&mut self, members: &[Attr], metadata: Option<Attr>) -> Result<Attr, TooLarge> {
+        // It stands for the time that hashing takes, more than for memory.
+        const MEMBER_COST: usize = 64;
         let mut seen = HashSet::new();
         let mut kept = Vec::new();
         for member in members {
             let parts = match self[*member] {
                 AttrKind::UnknownLocation => &[],
-                AttrKind::FusedLocation { locations, metadata: inner } if inner == metadata => &self[locations],
+                AttrKind::FusedLocation { locations, metadata: inner } if inner == metadata => {
+                    self.expand(self[locations].len(), MEMBER_COST)?;
+                    &self[locations]
+                }
                 _ => std::slice::from_ref(member),
             };
             kept.extend(parts.iter().filter(|&&part| seen.insert(part)));
@@ -59,9 +66,9 @@ impl Context {
             kept.push(Attr::UNKNOWN_LOCATION);
         }
         if let ([only], None) = (kept.as_slice(), metadata) {
-            return *only;
+            return Ok(*only);
         }
         let locations = self.list(&kept);
-        self.attr(AttrKind::FusedLocation { locations, metadata })
+        Ok(self.attr(AttrKind::FusedLocation { locations, metadata }))
     }
 }

@@ -1,14 +1,22 @@
 //! Recursion whose depth the input chooses.
 
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, MAX_REGION_NESTING};
 
-/// The input nests more deeply than [`MAX_NESTING`].
+/// The input nests more deeply than a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TooDeep;
+pub enum TooDeep {
+    /// [`MAX_NESTING`]
+    Levels,
+    /// [`MAX_REGION_NESTING`]
+    Regions,
+}
 
 impl std::fmt::Display for TooDeep {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "nesting is deeper than the limit of {MAX_NESTING} levels")
+        match self {
+            Self::Levels => write!(f, "nesting is deeper than the limit of {MAX_NESTING} levels"),
+            Self::Regions => write!(f, "nesting is deeper than the limit of {MAX_REGION_NESTING} regions"),
+        }
     }
 }
 
@@ -26,5 +34,5 @@ pub fn descend<R>(depth: usize, level: impl FnOnce() -> R) -> Result<R, TooDeep>
 fn descend_deeply<R>(depth: usize, level: impl FnOnce() -> R) -> Result<R, TooDeep> {
     const RESERVE: usize = 256 << 10;
     const GROWTH: usize = 8 << 20;
-    if depth > MAX_NESTING { Err(TooDeep) } else { Ok(stacker::maybe_grow(RESERVE, GROWTH, level)) }
+    if depth > MAX_NESTING { Err(TooDeep::Levels) } else { Ok(stacker::maybe_grow(RESERVE, GROWTH, level)) }
 }

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use crate::TableError;
 use crate::decode::dialect_of;
+use crate::limits::MAX_NAMES;
 use crate::line::{GOES_ON, Line, lines};
 
 /// The first line of every table.
@@ -14,9 +15,6 @@ pub const TABLE_HEADER: &str = "mlirbc-table 1";
 
 /// The extension of a file that holds tables.
 pub const TABLE_EXTENSION: &str = "table";
-
-/// The most names of one header, all of which a look-up of one of them reads.
-const MAX_NAMES: usize = 256;
 
 /// What an entry describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

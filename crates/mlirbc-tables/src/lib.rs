@@ -8,6 +8,7 @@ mod decode;
 mod error;
 pub mod import;
 mod layer;
+mod limits;
 mod line;
 mod model;
 mod op_view;

@@ -94,6 +94,7 @@ impl<'a> Decoder<'a> {
             gaps: Vec::new(),
             gap_subjects: HashSet::new(),
         };
+        decoder.ctx.admit_input(input.len());
         decoder.load_resources();
         decoder
     }

@@ -3,6 +3,8 @@
 use hashbrown::HashMap;
 use mlirbc_builtin::may_be_location;
 use mlirbc_container::{self as wire, Error, Event, Result, SectionId};
+use mlirbc_ir::limits::MAX_REGION_NESTING;
+use mlirbc_ir::stack::TooDeep;
 use mlirbc_ir::{Attr, Block, Body, IdMap, Module, NewOp, Op, Region, Type, Use, Value, Values};
 use mlirbc_text::FinishHook;
 
@@ -165,6 +167,10 @@ impl Builder {
         }
         self.unfinished.extend(finish.map(|finish| (op, finish)));
         if stored.region_count > 0 {
+            // An implicit module may stand around all that text can nest.
+            if self.outer_frames.len() > MAX_REGION_NESTING {
+                return Err(self.error(TooDeep::Regions.to_string()));
+            }
             let first_value = values.len();
             let value_zero = if stored.is_isolated { first_value } else { frame.value_zero };
             let inner = Frame { owner: Some(op), value_zero, first_value, ..Frame::default() };

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 use mlirbc_builtin::Sink;
 use mlirbc_container::Escaped;
+use mlirbc_ir::limits::MAX_TEXT_ENTRIES;
 use mlirbc_ir::stack::descend;
 use mlirbc_ir::{Attr, AttrKind, Blob, Context, Entity, Id, IdMap, Module, Op, OpName, Resource, Str, Type, TypeKind};
 use mlirbc_text::{EntryParser, EntryPrinter, Grammar, dialect_of};
@@ -133,6 +134,8 @@ struct Counter<'a> {
     last_dialect: Option<(&'a [u8], u32)>,
     /// Each distinct attribute that is inside a text entry, with that entry.
     distinct_in_text: Vec<(Attr, Entity)>,
+    /// The bytes of all text entries so far.
+    text_size: usize,
     depth: usize,
     /// Why the current op cannot be written.
     obstacle: Option<String>,
@@ -158,6 +161,7 @@ impl<'a> Counter<'a> {
             dialect_indices: HashMap::new(),
             last_dialect: None,
             distinct_in_text: Vec::new(),
+            text_size: 0,
             depth: 0,
             obstacle: None,
         }
@@ -219,6 +223,9 @@ impl<'a> Counter<'a> {
 
     #[cold]
     fn add_text(&mut self, entity: Entity) -> std::result::Result<(), String> {
+        if self.obstacle.is_some() {
+            return Ok(());
+        }
         let ctx = self.encoder.ctx;
         let undecoded = match entity {
             Entity::Attr(attr) => matches!(ctx[attr], AttrKind::Undecoded { .. }).then_some("an attribute"),
@@ -229,6 +236,12 @@ impl<'a> Counter<'a> {
             return Err(format!("it holds {what} of the dialect '{dialect}' in an encoding that is not known"));
         }
         let entry = self.printer.print(entity).map_err(|error| error.to_string())?;
+        self.text_size += entry.text.len();
+        if self.text_size > MAX_TEXT_ENTRIES {
+            return Err(format!(
+                "what is stored as text spells out to more than the limit of {MAX_TEXT_ENTRIES} bytes"
+            ));
+        }
         let (text, resources) = (Box::<[u8]>::from(entry.text), entry.resources.to_vec());
         self.distinct_in_text.extend(entry.distinct.iter().map(|&distinct| (distinct, entity)));
         self.check_readable(entity, &text)?;

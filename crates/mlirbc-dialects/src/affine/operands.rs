@@ -1,6 +1,7 @@
 //! The two ways in which a map gets its operands: after it, as in `#map(%i)[%n]`, or inside its
 //! expressions, as in `[%i + symbol(%n)]`. Either way the dimensions come before the symbols.
 
+use mlirbc_ir::limits::MAX_AFFINE_INPUTS;
 use mlirbc_ir::{AffineExpr, AffineExprKind, AffineMap, Attr, AttrKind, Context, Value};
 use mlirbc_text::{Operands, Parser, Printed, Printer, Result};
 use smallvec::SmallVec;
@@ -59,7 +60,12 @@ impl InlineMap {
 
     /// An expression, added to the results. A value stays what it was at its first mention.
     pub(super) fn parse_result(&mut self, p: &mut Parser<'_>) -> Result<()> {
+        // Finding a value takes a search, so there is a limit. Past it the rest is only skipped.
+        const MOST: usize = MAX_AFFINE_INPUTS as usize;
         let result = p.affine_expr_of_values(|operand, as_symbol| {
+            if self.dims.len().max(self.symbols.len()) > MOST {
+                return AffineExprKind::Constant(0);
+            }
             let among = |known: &Operands| known.iter().position(|known| known.is_same_as(operand));
             match (among(&self.dims), among(&self.symbols)) {
                 (Some(position), _) => AffineExprKind::Dim(position as u32),
@@ -74,6 +80,9 @@ impl InlineMap {
                 }
             }
         })?;
+        if self.dims.len().max(self.symbols.len()) > MOST {
+            return Err(p.error(format!("these are more dimensions or symbols than the limit of {MOST}")));
+        }
         self.results.push(result);
         Ok(())
     }

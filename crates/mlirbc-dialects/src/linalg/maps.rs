@@ -1,6 +1,7 @@
 //! The indexing maps that a table states in an op's `with maps` line.
 
 use mlirbc_ir::affine::AffineRules;
+use mlirbc_ir::limits::MAX_AFFINE_INPUTS;
 use mlirbc_ir::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Attr, AttrKind, Body, Context, NamedAttr, Op, OpRef};
 use mlirbc_tables::{Profile, Term};
 use mlirbc_text::Entries;
@@ -20,7 +21,7 @@ pub(super) struct Windows {
 impl Windows {
     /// The array of the maps, unless the terms are malformed.
     pub(super) fn maps(&self, ctx: &mut Context, terms: &[Term]) -> Option<Attr> {
-        let dims = loop_count(terms);
+        let dims = Some(loop_count(terms)).filter(|&dims| dims <= MAX_AFFINE_INPUTS)?;
         let maps = terms.iter().map(|term| self.map(ctx, dims, term)).collect::<Option<SmallVec<[Attr; 8]>>>()?;
         Some(ctx.array(&maps))
     }

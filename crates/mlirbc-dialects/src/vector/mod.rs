@@ -81,8 +81,10 @@ fn elements(ctx: &Context, source: &[Type]) -> Option<Types> {
 
 /// No text: the result types of `vector.to_elements`.
 fn imply_elements(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    const BYTES_PER_VALUE: usize = 64;
     let unfit = || op.error(format!("the operand must be a vector of at most {MAX_IMPLIED_RESULTS} elements"));
     let results = elements(p.ctx, arguments.parsed_types(op, 0)).ok_or_else(unfit)?;
+    p.ctx.expand(results.len(), BYTES_PER_VALUE).map_err(|limit| op.error(limit.to_string()))?;
     arguments.set_types(op, 1, &results);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use crate::limits::MAX_DECIMAL_DIGITS;
 use crate::{Signedness, TypeKind};
 
 /// Reads the low `width` bits of a word as a signed number.
@@ -97,7 +98,7 @@ impl IntegerFormat {
         out.extend_from_slice(text.as_bytes());
     }
 
-    /// Appends a value of more than 64 bits in decimal, from its little-endian bytes.
+    /// Appends a value of more than 64 bits from its little-endian bytes: in decimal, unless that is too long.
     pub fn write_wide(self, bytes: &[u8], out: &mut Vec<u8>) {
         let mut value = BigUint::from_bytes_le(bytes);
         if value.bits() > self.width.into() {
@@ -107,7 +108,8 @@ impl IntegerFormat {
             out.push(b'-');
             value = self.modulus() - value;
         }
-        out.extend_from_slice(value.to_string().as_bytes());
+        let text = if value.bits() > 3 * MAX_DECIMAL_DIGITS as u64 { format!("{value:#X}") } else { value.to_string() };
+        out.extend_from_slice(text.as_bytes());
     }
 }
 

@@ -1,11 +1,9 @@
 //! The parser of declarative formats, which are written as in ODS.
 
 use super::{Edit, Faults, Result};
+use crate::limits::MAX_DEPTH;
 use crate::line::Line;
 use crate::{Element, EntityDef, OilistClause, OpDef, PartDef, Slot, Syntax, TypesOf, Whitespace};
-
-/// How deeply groups and directives may nest.
-const MAX_DEPTH: usize = 32;
 
 /// The lines that say how an op, attribute or type is spelled.
 #[derive(Default)]

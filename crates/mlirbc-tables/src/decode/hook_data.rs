@@ -1,10 +1,9 @@
 //! The `with` lines of an entry.
 
 use super::{Edit, Result};
+use crate::limits::MAX_DEPTH;
 use crate::line::Line;
 use crate::{HookData, Term};
-
-const MAX_DEPTH: usize = 32;
 
 impl HookData {
     /// line ::= `with` name term*

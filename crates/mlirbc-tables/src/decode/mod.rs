@@ -10,6 +10,7 @@ mod format;
 mod hook_data;
 mod op;
 
+use crate::limits::MAX_PARTS;
 use crate::line::Line;
 use crate::{AttrClass, DialectDef, Kind, Switches, TableError};
 
@@ -78,9 +79,6 @@ fn edit_part<'p, 'a, T: Default>(
     };
     Ok(Some((&mut parts[position], rest)))
 }
-
-/// The most operands, properties, cases and so on of one entry.
-const MAX_PARTS: usize = 4096;
 
 /// The value of a line that has one, or nothing if the line is being removed.
 fn setting(line: Line<'_>, edit: Edit) -> Result<Option<String>> {

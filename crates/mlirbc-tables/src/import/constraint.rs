@@ -6,10 +6,8 @@
 use super::cpp::{Classes, unqualified};
 use super::record::Record;
 use crate::Constraint;
+use crate::limits::MAX_DEPTH;
 use crate::model::constraint::{Families, Pattern};
-
-/// Predicates nest a few levels. A dump that refers to itself must not recurse for ever.
-const MAX_DEPTH: usize = 32;
 
 /// The constraint that a type constraint's predicate implies, unless it admits every type.
 pub(super) fn constraint_of(classes: &Classes<'_>, op: Record<'_>, value: Record<'_>) -> Option<Constraint> {

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::record::{Dump, Record};
-
-/// The longest expression that is taken apart, which also bounds its nesting.
-const MAX_EXPRESSION: usize = 512;
+use crate::limits::MAX_EXPRESSION;
 
 /// Types that formats leave out and that ODS knows only as C++ classes.
 const NAMED_TYPES: [(&str, &str); 10] = [

@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value};
 
-/// How long a chain of records that wrap one another may be.
-const MAX_WRAPPERS: usize = 64;
+use crate::limits::MAX_WRAPPERS;
 
 /// All the records of one `.td` file and what it includes.
 #[derive(Clone, Debug)]

@@ -4,6 +4,8 @@ use std::fmt;
 
 use mlirbc_ir::{Context, Signedness, Type, TypeKind};
 
+use crate::limits::MAX_CONSTRAINT_DEPTH;
+
 /// The types that match any of some patterns.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Constraint(pub(crate) Vec<Pattern>);
@@ -102,9 +104,6 @@ impl Families {
 }
 
 impl Constraint {
-    /// Constraints on the elements of elements of elements are as deep as types go.
-    const MAX_DEPTH: usize = 8;
-
     /// Whether a type may satisfy the constraint. One that no table describes may satisfy any.
     pub fn admits(&self, ctx: &Context, ty: Type) -> bool {
         let kind = ctx[ty];
@@ -153,7 +152,7 @@ impl Constraint {
             if eat(text, ':') {
                 pattern.size = Some(take_while(text, |c| c.is_ascii_digit()).parse().ok()?);
             }
-            if depth < Self::MAX_DEPTH && eat(text, '<') {
+            if depth < MAX_CONSTRAINT_DEPTH && eat(text, '<') {
                 pattern.element = Some(Self::parse_start(text, depth + 1).filter(|_| eat(text, '>'))?);
             }
             patterns.push(pattern);

@@ -315,7 +315,7 @@ impl OpFormat<'_, '_> {
             if !plan.flat_operand_types {
                 types.clear();
                 (0..count).try_for_each(|index| self.types_for(Slot::Operand(index)).map(|more| types.extend(more)))?;
-                if let (&[ty], false) = (&types[..], matches!(plan.operands[0], TypeOrigin::Written)) {
+                if let (&[ty], false) = (&types[..], matches!(plan.operands.first(), Some(TypeOrigin::Written))) {
                     return self.p.resolve_as(self.op, &operands, ty);
                 }
             }

@@ -25,6 +25,7 @@ pub fn parse_dense_array(cursor: &mut Cursor, ctx: &mut Context, element: Type, 
     let format = ScalarFormat::of(ctx[element]).filter(|_| whole_bytes && element != Type::INDEX).ok_or_else(|| {
         cursor.error("the elements of an array must be i1, or integers or floats whose width is a multiple of 8")
     })?;
+    admit_wide_scalars(*cursor, ctx, element)?;
     let mut bytes = SPARE.take();
     let mut more = !matches!(cursor.peek(), b'>' | b']');
     while more {
@@ -85,6 +86,7 @@ impl<'a> ElementsLiteral<'a> {
         if cursor.peek() == b'"' {
             return Err(not_hex(cursor));
         }
+        admit_wide_scalars(start, ctx, layout.scalar)?;
         read_numbers(cursor, ctx, layout, switches)
     }
 }
@@ -145,7 +147,19 @@ fn within(ctx: &Context, indices: Attr, shape: &[i64]) -> bool {
 
 fn static_element(ctx: &Context, ty: Type, at: &Cursor) -> Result<Type> {
     let element = ctx[ty].element().ok_or_else(|| at.error("elements need a tensor, vector or memref type"))?;
-    ctx.element_count(ty).map(|_| element).ok_or_else(|| at.error("the type of elements must have a static shape"))
+    ctx.element_count(ty)
+        .map(|_| element)
+        .ok_or_else(|| at.error("the type of elements must have a static shape, of fewer than 2^64"))
+}
+
+/// Accounts for the literals up to the next `>`, if each takes far more memory than text.
+#[inline]
+fn admit_wide_scalars(start: Cursor, ctx: &mut Context, scalar: Type) -> Result<()> {
+    let TypeKind::Integer { width: width @ 129.., .. } = ctx[scalar] else { return Ok(()) };
+    let (text, mut end) = (start.rest(), start);
+    skip_to_closing_angle(&mut end)?;
+    let count = 1 + memchr::memchr_iter(b',', &text[..text.len() - end.rest().len()]).count();
+    ctx.expand(count, width.div_ceil(8) as usize).map_err(|limit| start.error(limit.to_string()))
 }
 
 /// Moves to the next `>` that is in no string or comment, or to the end.

@@ -1,6 +1,6 @@
 //! One integer or float, alone or as an element.
 
-use mlirbc_ir::limits::MAX_WIDE_INTEGER_DATA;
+use mlirbc_ir::limits::MAX_DECIMAL_DIGITS;
 use mlirbc_ir::number::{BeyondDouble, FloatRounding, IntegerFormat};
 use mlirbc_ir::{Attr, AttrKind, Context, FloatKind, Signedness, Type, TypeKind};
 use mlirbc_tables::Switches;
@@ -57,11 +57,6 @@ impl ScalarFormat {
         match self {
             Self::Float(kind) => bytes.extend(scalar.float_bits(kind, rounding)?.to_le_bytes()),
             Self::Integer(format) if format.width <= 64 => bytes.extend(scalar.narrow_bits(format)?.to_le_bytes()),
-            Self::Integer(format) if format.width > 1024 && end > MAX_WIDE_INTEGER_DATA => {
-                return Err(
-                    scalar.error(format!("these wide integers pass the limit of {MAX_WIDE_INTEGER_DATA} bytes"))
-                );
-            }
             Self::Integer(format) => bytes.extend(scalar.wide_bits(format)?.into_iter().flat_map(u64::to_le_bytes)),
         }
         bytes.resize(end, 0);
@@ -135,7 +130,11 @@ impl<'a> Scalar<'a> {
             Some(ScalarFormat::Integer(format)) if format.width <= 64 => {
                 Ok(ctx.attr(AttrKind::Integer { ty, bits: self.narrow_bits(format)? }))
             }
-            Some(ScalarFormat::Integer(format)) => Ok(ctx.integer_from_words(ty, &self.wide_bits(format)?)),
+            Some(ScalarFormat::Integer(format)) => {
+                let words = self.wide_bits(format)?;
+                ctx.expand(words.len(), size_of::<u64>()).map_err(|limit| self.error(limit.to_string()))?;
+                Ok(ctx.integer_from_words(ty, &words))
+            }
             None if self.is_float() => Err(self.error("a float literal needs a float type")),
             None => Err(self.error("an integer literal needs an integer or index type")),
         }
@@ -154,6 +153,10 @@ impl<'a> Scalar<'a> {
 
     fn wide_bits(&self, format: IntegerFormat) -> Result<Vec<u64>> {
         let words = match self.number {
+            Number::Decimal(digits) if digits.len() > MAX_DECIMAL_DIGITS => {
+                let message = format!("a decimal integer has at most {MAX_DECIMAL_DIGITS} digits");
+                return Err(self.error(message).with_note(None, "write it in hex instead"));
+            }
             Number::Decimal(digits) => format.wide_bits(self.negative, digits, 10),
             Number::Hex(digits) => format.wide_bits(self.negative, digits, 16),
             Number::Float(_) => None,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use mlirbc_ir::{Attr, Context, IdMap, NamedAttr, OpName, Str, Type};
 use mlirbc_tables::{
     AttrClass, EntityDef, EnumDef, OPERAND_SEGMENTS, OpDef, ParameterKind, Presence, PropertyDef, RESULT_SEGMENTS,
@@ -105,14 +105,17 @@ impl BoundOp {
                 None => discardable.push(*entry),
             }
         }
+        let mut strays = Vec::new();
         for entry in properties {
             match self.property_index(ctx, entry.name) {
                 Some(index) => slots[index] = Some(entry.value),
-                None => {
-                    discardable.retain(|earlier| earlier.name != entry.name);
-                    discardable.push(*entry);
-                }
+                None => strays.push(*entry),
             }
+        }
+        if !strays.is_empty() {
+            let mut names = HashSet::new();
+            discardable =
+                discardable.into_iter().chain(strays).rev().filter(|entry| names.insert(entry.name)).collect();
         }
         let mut inherent = SmallVec::<[NamedAttr; 16]>::new();
         for &index in &self.by_name {
@@ -193,7 +196,12 @@ impl Parser<'_> {
             return Ok(bound.clone());
         }
         let def = sort.definition(&self.grammar.profile, &self.ctx[name]);
-        let bound = def.map(|def| self.bind_entity(def)).transpose()?;
+        // A default that holds the entity itself finds this, instead of binding it again without end.
+        let obstacle = Some("it occurs in a default of its own".to_owned());
+        let unfinished = def.clone().map(|def| Rc::new(BoundEntity { def, obstacle, defaults: Vec::new() }));
+        self.bindings.entities.insert((sort, name), unfinished);
+        let bound = def.map(|def| self.bind_entity(def)).transpose();
+        let bound = bound.inspect_err(|_| _ = self.bindings.entities.remove(&(sort, name)))?;
         self.bindings.entities.insert((sort, name), bound.clone());
         Ok(bound)
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bytes::Bytes;
+use indexmap::IndexMap;
 use mlirbc_ir::{Block, Context, ExternalResources, IdMap, Module, NewOp, Op, ResourceEntry, ResourceValue, Str};
 
 use super::{Bindings, Parser};
@@ -38,11 +39,14 @@ pub struct Parsed {
 
 const MODULE: &str = "builtin.module";
 
+type ExternalGroups = IndexMap<Str, Vec<ResourceEntry>, foldhash::fast::RandomState>;
+
 /// Parses a file. Large constants in the result share `source` instead of copying it.
 pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -> Result<Parsed> {
     let range = options.range.clone().unwrap_or(0..source.len());
     let text = &source[..range.end];
     let (mut ctx, mut bindings) = (Context::new(), Bindings::default());
+    ctx.admit_input(range.len());
     let mut p = Parser::new(text, &mut ctx, grammar, &mut bindings);
     p.cursor = Cursor::starting_at(text, range.start);
     p.source = source;
@@ -51,18 +55,20 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     p.allow_unknown_dialects = options.allow_unknown_dialects;
 
     let top = p.body.add_block();
-    let mut external_resources = Vec::new();
-    p.scoped(None, |p| p.top_level(top, &mut external_resources))?;
+    let mut groups = ExternalGroups::default();
+    p.scoped(None, |p| p.top_level(top, &mut groups))?;
     p.check_placeholders()?;
     p.resolve_late_locations()?;
     let root = p.root(top, options.implicit_module, range.start)?;
+    let external_resources =
+        groups.into_iter().map(|(provider, entries)| ExternalResources { provider, entries }).collect();
     let Parser { body, op_offsets, .. } = { p };
     Ok(Parsed { module: Module { ctx, body, root, external_resources }, op_offsets })
 }
 
 impl Parser<'_> {
     /// `(op | alias-definition | resource-block)*`
-    fn top_level(&mut self, top: Block, external: &mut Vec<ExternalResources>) -> Result<()> {
+    fn top_level(&mut self, top: Block, external: &mut ExternalGroups) -> Result<()> {
         while !self.at_end() {
             if matches!(self.peek(), b'#' | b'!') {
                 self.alias_definition()?;
@@ -101,7 +107,7 @@ impl Parser<'_> {
     }
 
     /// `(dialect_resources | external_resources) : { (name : { entry,* }),* }`
-    fn resource_section(&mut self, external: &mut Vec<ExternalResources>) -> Result<()> {
+    fn resource_section(&mut self, external: &mut ExternalGroups) -> Result<()> {
         let of_dialects = self.eat("dialect_resources");
         if !of_dialects && !self.eat("external_resources") {
             return Err(self.expected("'dialect_resources' or 'external_resources'"));
@@ -129,7 +135,7 @@ impl Parser<'_> {
     }
 
     /// `{ (key : (true | false | blob | string)),* }`
-    fn external_group(&mut self, provider: Str, groups: &mut Vec<ExternalResources>) -> Result<()> {
+    fn external_group(&mut self, provider: Str, groups: &mut ExternalGroups) -> Result<()> {
         let entries = self.list_of("{", "}", |p| {
             let key = p.expect_word_or_string("a resource key")?;
             p.expect(":")?;
@@ -142,10 +148,7 @@ impl Parser<'_> {
             };
             Ok(ResourceEntry { key: p.ctx.str(key), value: Some(value) })
         })?;
-        match groups.iter_mut().find(|group| group.provider == provider) {
-            Some(group) => group.entries.extend(entries),
-            None => groups.push(ExternalResources { provider, entries: entries.into_vec() }),
-        }
+        groups.entry(provider).or_default().extend(entries);
         Ok(())
     }
 
@@ -159,7 +162,12 @@ impl Parser<'_> {
             alignment if alignment.count_ones() > 1 => {
                 Err(start.error(format!("the blob's alignment, {alignment}, is not a power of two")))
             }
-            alignment => Ok(ResourceValue::Blob { alignment: alignment.max(1), data: blob.slice(4..blob.len()) }),
+            alignment => {
+                self.ctx
+                    .expand(1, alignment as usize)
+                    .map_err(|limit| start.error(format!("with this alignment, {limit}")))?;
+                Ok(ResourceValue::Blob { alignment: alignment.max(1), data: blob.slice(4..blob.len()) })
+            }
         }
     }
 }

@@ -157,8 +157,9 @@ impl Parser<'_> {
 
     /// `(< attribute >)? [ location,* ]`
     fn fused_location(&mut self) -> Result<Attr> {
+        let start = self.offset();
         let metadata = if self.at("<") { Some(self.between("<", ">", Self::attribute)?) } else { None };
         let members = self.list_of("[", "]", Self::location)?;
-        Ok(self.ctx.fused_location(&members, metadata))
+        self.ctx.fused_location(&members, metadata).map_err(|limit| ParseError::new(start, limit.to_string()))
     }
 }

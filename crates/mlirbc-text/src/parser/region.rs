@@ -1,6 +1,8 @@
 //! Regions, blocks and their arguments.
 
 use hashbrown::HashMap;
+use mlirbc_ir::limits::MAX_REGION_NESTING;
+use mlirbc_ir::stack::TooDeep;
 use mlirbc_ir::{Attr, Block, Region, Type};
 use mlirbc_tables::Traits;
 
@@ -32,6 +34,8 @@ impl Argument {
 #[derive(Default)]
 pub(super) struct BlockScopes<'a> {
     current: Option<Region>,
+    /// How many scopes are open. The outermost is that of the file.
+    depth: usize,
     by_name: HashMap<(Option<Region>, &'a [u8]), Block>,
     /// Each name in scope, with the offset of its first mention.
     mentioned: Vec<(&'a [u8], usize)>,
@@ -82,6 +86,9 @@ impl<'a> Parser<'a> {
     pub fn region(&mut self, arguments: &[Argument]) -> Result<Region> {
         let start = self.offset();
         self.expect("{")?;
+        if self.blocks.depth > MAX_REGION_NESTING {
+            return Err(ParseError::new(start, TooDeep::Regions.to_string()));
+        }
         let region = self.body.add_region();
         if !arguments.is_empty() || !self.at("}") {
             self.nested(|p| p.scoped(Some(region), |p| p.region_contents(region, arguments)))?;
@@ -97,7 +104,9 @@ impl<'a> Parser<'a> {
     pub(super) fn scoped(&mut self, region: Option<Region>, parse: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let outer = (std::mem::replace(&mut self.blocks.current, region), self.in_custom_op);
         let (first_value, first_block) = (self.values.enter(), self.blocks.mentioned.len());
+        self.blocks.depth += 1;
         parse(self)?;
+        self.blocks.depth -= 1;
         self.values.leave(first_value);
         for (name, offset) in self.blocks.mentioned.drain(first_block..) {
             let block = self.blocks.by_name.remove(&(region, name));

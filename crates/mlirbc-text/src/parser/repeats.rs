@@ -132,7 +132,9 @@ impl<'a> Parser<'a> {
             let name = names.iter().position(|&name| self.values.defined_as(name) == Some(operand))?;
             (!operands[..position].contains(&operand)).then_some(name as u16)
         };
-        let is_plain = self.body.regions(op).is_empty() && self.body.successors(op).is_empty();
+        // Results that the line only implies must be accounted for each time.
+        let is_small = self.body.results(op).len() <= self.repeats.key.len();
+        let is_plain = is_small && self.body.regions(op).is_empty() && self.body.successors(op).is_empty();
         let order = (is_plain && names.len() == operands.len())
             .then(|| operands.iter().enumerate().map(only_name_of).collect());
         let Some(order) = order.flatten() else { return };

@@ -7,8 +7,9 @@ use mlirbc_ir::{Attr, Entity, Str, Type};
 use super::Parser;
 use crate::Result;
 
-/// Longer spellings are rarely repeated, and scanning them at every level would be quadratic.
+/// Longer or deeper spellings are rarely repeated, and scanning them at every level would be quadratic.
 const LONGEST: usize = 512;
+const DEEPEST: i32 = 8;
 
 /// Spellings seen so far. The first part of a key is the name of a prefix that the text left out.
 pub(super) type Spellings<'a> = HashMap<(Str, &'a [u8]), Entity>;
@@ -46,6 +47,9 @@ pub(super) fn bracketed_length(text: &[u8], from: usize) -> Option<usize> {
     let text = &text[..text.len().min(LONGEST)];
     let (mut end, mut depth) = (from + 1, 1);
     while depth > 0 {
+        if depth > DEEPEST {
+            return None;
+        }
         end += memchr::memchr3(open, close, b'\n', text.get(end..)?)? + 1;
         match text[end - 2..end] {
             [_, b'\n'] => return None,

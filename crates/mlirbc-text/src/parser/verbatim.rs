@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use mlirbc_ir::limits::MAX_EXPANDED_TEXT;
 use mlirbc_ir::{AttrKind, Entity, TypeKind};
 
 use super::Parser;
@@ -97,11 +96,11 @@ impl Parser<'_> {
             if !entry.resources.is_empty() || !entry.distinct.is_empty() {
                 return Err(refuse(&"the resource or distinct attribute in it would be lost"));
             }
-            if expanded.len() + entry.text.len() > MAX_EXPANDED_TEXT {
-                return Err(refuse(&format_args!("the text would pass the limit of {MAX_EXPANDED_TEXT} bytes")));
-            }
+            let spelled = entry.text.to_vec();
+            drop(printer);
+            self.ctx.expand(1, spelled.len()).map_err(|limit| refuse(&limit))?;
             expanded.extend_from_slice(&text[copied..name.start]);
-            expanded.extend_from_slice(entry.text);
+            expanded.extend_from_slice(&spelled);
             copied = name.end;
         }
         expanded.extend_from_slice(&text[copied..]);

@@ -47,6 +47,10 @@ pub(super) struct Aliases {
 }
 
 impl Aliases {
+    pub(super) fn has_alias(&self, entity: Entity) -> bool {
+        self.spellings.get(entity).is_some()
+    }
+
     #[inline]
     pub(super) fn is_collecting(&self) -> bool {
         self.collecting.is_some()
@@ -146,7 +150,7 @@ impl Printer<'_> {
             if self.aliases.sightings[entity].met == met {
                 self.alias(entity);
                 self.text(" = ");
-                self.within_limit(|p| p.spell(entity, Form::Full));
+                self.within_limit(entity, |p| p.spell(entity, Form::Full));
                 self.text("\n");
                 self.flush_if_full();
             }

@@ -1,6 +1,6 @@
 //! The spelling of builtin attributes and locations.
 
-use mlirbc_ir::{Attr, AttrKind, NamedAttr, Resource, Str, Type};
+use mlirbc_ir::{Attr, AttrKind, Entity, NamedAttr, Resource, Str, Type};
 
 use super::Printer;
 use super::entity::Form;
@@ -17,7 +17,7 @@ impl Printer<'_> {
                 let is_hex = literal::print_number(self, ctx, attr);
                 shows_type &= ty != Type::I1 && (form != Form::WithoutDefaultType || is_hex);
             }
-            AttrKind::String(value) | AttrKind::TypedString { value, .. } => self.data(|p| p.quoted(&ctx[value])),
+            AttrKind::String(value) | AttrKind::TypedString { value, .. } => self.data(attr, |p| p.quoted(&ctx[value])),
             AttrKind::Type(ty) => self.ty(ty),
             AttrKind::Array(items) => self.between("[", "]", |p| {
                 p.comma_separated(&ctx[items], |p, &item| p.attribute_without_default_type(item));
@@ -31,16 +31,16 @@ impl Printer<'_> {
                 }
             }
             AttrKind::AffineMap(map) => {
-                self.between("affine_map<", ">", |p| p.data(|p| literal::print_affine_map(p, ctx, map)))
+                self.between("affine_map<", ">", |p| p.data(attr, |p| literal::print_affine_map(p, ctx, map)))
             }
             AttrKind::IntegerSet(set) => {
-                self.between("affine_set<", ">", |p| p.data(|p| literal::print_integer_set(p, ctx, set)))
+                self.between("affine_set<", ">", |p| p.data(attr, |p| literal::print_integer_set(p, ctx, set)))
             }
             AttrKind::Strided { offset, strides } => self.strided_layout(offset, &ctx[strides]),
             AttrKind::DenseArray { element, data } => self.between("array<", ">", |p| {
                 p.ty(element);
                 p.text(if ctx[data].is_empty() { "" } else { ": " });
-                p.data(|p| literal::print_dense_array(p, ctx, attr));
+                p.data(attr, |p| literal::print_dense_array(p, ctx, attr));
             }),
             AttrKind::Dense { .. } | AttrKind::DenseStrings { .. } => self.elements("dense<", attr),
             AttrKind::Sparse { .. } => self.elements("sparse<", attr),
@@ -63,12 +63,12 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints data that holds no other entity, and that may be as long as it likes.
-    pub(super) fn data(&mut self, print: impl FnOnce(&mut Self)) {
+    /// Prints the data of an entity, which holds no other and may be as long as it likes.
+    pub(super) fn data(&mut self, owner: impl Into<Entity>, print: impl FnOnce(&mut Self)) {
         if !self.aliases.is_collecting() {
             let start = self.written();
             print(self);
-            self.texts.excuse(self.out.written() - start);
+            self.length.excuse(owner.into(), self.out.written() - start);
         }
     }
 
@@ -115,7 +115,7 @@ impl Printer<'_> {
             };
         }
         let (ctx, hex_above, switches) = (self.ctx, self.options.hex_above, self.grammar.profile.switches());
-        self.between(opening, ">", |p| p.data(|p| literal::print_elements(p, ctx, attr, hex_above, switches)));
+        self.between(opening, ">", |p| p.data(attr, |p| literal::print_elements(p, ctx, attr, hex_above, switches)));
     }
 
     /// The key of a resource, whose value then goes into the resource block.
@@ -135,7 +135,7 @@ impl Printer<'_> {
     /// A location without `loc( )` around it.
     pub(super) fn location(&mut self, location: Attr) {
         if !self.alias(location.into()) {
-            self.within_limit(|p| p.spell_location(location));
+            self.within_limit(location.into(), |p| p.spell_location(location));
         }
     }
 
@@ -143,7 +143,9 @@ impl Printer<'_> {
         let ctx = self.ctx;
         match ctx[location] {
             AttrKind::UnknownLocation => self.text("unknown"),
-            AttrKind::FileLocation { file, line, column } => self.data(|p| p.file_position(file, line, column)),
+            AttrKind::FileLocation { file, line, column } => {
+                self.data(location, |p| p.file_position(file, line, column))
+            }
             AttrKind::FileRange { file, line, column, end_line, end_column, .. } => {
                 self.file_position(file, line, column);
                 if (line, column) != (end_line, end_column) {

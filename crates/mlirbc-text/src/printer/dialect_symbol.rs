@@ -85,7 +85,7 @@ impl Printer<'_> {
         let (ctx, dialect) = (self.ctx, dialect_of(self.ctx, entity));
         self.text(if matches!(entity, Entity::Attr(_)) { "#" } else { "!" });
         if let Symbol::Undecoded { bytes, .. } = symbol {
-            return self.placeholder(dialect, bytes);
+            return self.placeholder(entity, dialect, bytes);
         }
         self.text(dialect);
         self.text(".");
@@ -97,7 +97,7 @@ impl Printer<'_> {
                 self.text(ctx[name].get(dialect.len() + 1..).unwrap_or_default());
                 self.described_body(entity, name, &ctx[parameters]);
             }
-            Symbol::Verbatim { body, .. } => self.data(|p| p.text(&ctx[body])),
+            Symbol::Verbatim { body, .. } => self.data(entity, |p| p.text(&ctx[body])),
             Symbol::Undecoded { .. } => {}
         }
         self.out.holds -= 1;
@@ -114,7 +114,7 @@ impl Printer<'_> {
             (Some(Symbol::Described { name, parameters }), _) => self.described_body(entity, name, &ctx[parameters]),
             (Some(Symbol::Verbatim { body, .. }), _) => self.text(split_mnemonic(&ctx[body]).1),
             (_, Entity::Attr(attr)) if matches!(ctx[attr], AttrKind::DenseArray { .. }) => {
-                self.between("[", "]", |p| p.data(|p| literal::print_dense_array(p, ctx, attr)));
+                self.between("[", "]", |p| p.data(entity, |p| literal::print_dense_array(p, ctx, attr)));
             }
             _ => {}
         }
@@ -137,13 +137,13 @@ impl Printer<'_> {
     }
 
     /// `mlirbc.undecoded<"dialect", "0x...">`
-    fn placeholder(&mut self, dialect: &[u8], bytes: Data) {
+    fn placeholder(&mut self, entity: Entity, dialect: &[u8], bytes: Data) {
         if self.options.strict {
             let (dialect, profile) = (dialect.escape_ascii(), self.grammar.profile.name());
             self.fail(format_args!("a part of dialect '{dialect}' is in an encoding that {profile} does not know"));
         }
         self.text(PLACEHOLDER_DIALECT);
         self.between(".undecoded<", ", ", |p| p.quoted(dialect));
-        self.between("\"0x", "\">", |p| p.data(|p| literal::print_hex(&mut p.out, &p.ctx[bytes])));
+        self.between("\"0x", "\">", |p| p.data(entity, |p| literal::print_hex(&mut p.out, &p.ctx[bytes])));
     }
 }

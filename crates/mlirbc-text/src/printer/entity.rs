@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use mlirbc_ir::limits::MAX_EXPANDED_TEXT;
 use mlirbc_ir::{Attr, AttrKind, Entity, EntityMap, Type};
 
 use super::Printer;
@@ -30,26 +29,12 @@ impl TextMap {
 }
 
 /// Texts printed before. Most of a file is the same few types over and over.
+#[derive(Default)]
 pub(super) struct Texts {
     full: TextMap,
     stripped: TextMap,
     /// Counts what makes a text unfit to be repeated: a resource, a distinct id, an indentation.
     pub(super) side_effects: u64,
-    /// Where the outermost entity being printed must end.
-    deadline: Option<u64>,
-    pub(super) limit: usize,
-}
-
-impl Default for Texts {
-    fn default() -> Self {
-        Self {
-            full: TextMap::default(),
-            stripped: TextMap::default(),
-            side_effects: 0,
-            deadline: None,
-            limit: MAX_EXPANDED_TEXT,
-        }
-    }
 }
 
 impl Texts {
@@ -59,13 +44,6 @@ impl Texts {
     #[inline]
     pub(super) fn note_side_effect(&mut self) {
         self.side_effects += 1;
-    }
-
-    /// Counts a large constant as a short text: it is the input's size, not an expansion of it.
-    pub(super) fn excuse(&mut self, length: u64) {
-        if let Some(deadline) = &mut self.deadline {
-            *deadline += length.saturating_sub(Self::LONGEST as u64);
-        }
     }
 }
 
@@ -129,27 +107,12 @@ impl Printer<'_> {
             return;
         }
         let (start, side_effects) = (self.written(), self.texts.side_effects);
-        self.within_limit(|p| p.spell(entity, form));
+        self.within_limit(entity, |p| p.spell(entity, form));
         let repeatable = self.texts.side_effects == side_effects && self.failure.is_none();
         match (self.out.since(start).filter(|text| repeatable && text.len() <= Texts::LONGEST), form) {
             (Some(text), Form::Full) => self.texts.full.insert(entity, text),
             (Some(text), Form::Stripped) => self.texts.stripped.insert(entity, text),
             _ => {}
-        }
-    }
-
-    /// Prints a part of an entity, unless the whole has grown past the limit.
-    #[inline]
-    pub(super) fn within_limit(&mut self, print: impl FnOnce(&mut Self)) {
-        let outermost = self.texts.deadline.is_none();
-        let written = self.written();
-        if written > *self.texts.deadline.get_or_insert(written + self.texts.limit as u64) {
-            let limit = self.texts.limit;
-            return self.fail(format_args!("an attribute or type spells out to more than the limit of {limit} bytes"));
-        }
-        self.nested(print);
-        if outermost {
-            self.texts.deadline = None;
         }
     }
 

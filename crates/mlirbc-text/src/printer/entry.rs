@@ -59,7 +59,7 @@ impl<'a> EntryPrinter<'a> {
         let mut brief = Self::new(self.printer.ctx, self.printer.grammar);
         brief.printer.is_brief = true;
         brief.printer.options.elide = Some(MOST_ELEMENTS);
-        brief.printer.texts.limit = MOST_CHARACTERS;
+        brief.printer.length.limit = MOST_CHARACTERS;
         let whole = brief.print(entity).is_ok();
         let text = String::from_utf8_lossy(&brief.printer.out);
         let mut shown: String = text.chars().take(MOST_CHARACTERS).collect();

@@ -7,6 +7,7 @@ mod dictionaries;
 mod entity;
 mod entry;
 mod file;
+mod length;
 mod names;
 mod op;
 mod op_style;
@@ -18,7 +19,7 @@ use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::{fmt, io};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use mlirbc_ir::{Attr, Body, Context, IdMap, Op, OpName, Resource, Str, Type, stack};
 
 pub(crate) use self::dialect_symbol::PLACEHOLDER_DIALECT;
@@ -110,10 +111,13 @@ pub struct Printer<'a> {
     /// Gives text without aliases, to compare with the defaults in tables.
     plain: Option<Box<EntryPrinter<'a>>>,
     facts: HashMap<(&'static str, Type), bool>,
+    /// Ops with regions whose custom syntax gave up. Trying again would double the work at each level of them.
+    misfits: HashSet<Op>,
     names: Namer,
     aliases: aliases::Aliases,
     texts: entity::Texts,
     repeats: repeats::Repeats,
+    length: length::Length,
     resources: OrderedSet<Resource>,
     distinct: OrderedSet<Attr>,
 }
@@ -151,10 +155,12 @@ impl<'a> Printer<'a> {
             entity_styles: HashMap::new(),
             plain: None,
             facts: HashMap::new(),
+            misfits: HashSet::new(),
             names: Namer::default(),
             aliases: Default::default(),
             texts: Default::default(),
             repeats: Default::default(),
+            length: Default::default(),
             resources: Default::default(),
             distinct: Default::default(),
         }

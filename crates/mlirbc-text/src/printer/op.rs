@@ -47,13 +47,16 @@ impl Printer<'_> {
     /// An op from its name on, without its location.
     fn op_without_results(&mut self, op: OpRef<'_>) {
         let style = self.style(op.body.name(op.id));
-        if let Some(style) = style.as_ref().filter(|_| !self.options.generic) {
+        if let Some(style) = style.as_ref().filter(|_| !self.options.generic && !self.misfits.contains(&op.id)) {
             let start = self.written();
             let printed = self.custom_op(OpView { op, def: &style.def }, style);
             if printed.is_some() || !self.take_back(start) {
                 return printed.unwrap_or_else(|| self.fail_for_shape(op));
             }
             self.names.printed.retain(|(_, name)| name.start < start);
+            if !op.regions().is_empty() {
+                self.misfits.insert(op.id);
+            }
         }
         self.generic_op(op, style);
     }

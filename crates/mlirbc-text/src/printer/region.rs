@@ -130,7 +130,7 @@ impl Printer<'_> {
         if self.aliases.is_collecting() {
             self.meet(location.into(), Met::InOp);
         } else {
-            self.between(" loc(", ")", |p| p.within_limit(|p| p.spell_location(location)));
+            self.between(" loc(", ")", |p| p.within_limit(location.into(), |p| p.spell_location(location)));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod build;
 mod diff;
 mod inspect;
+mod limits;
 mod literals;
 mod releases;
 mod stablehlo;
