@@ -1,0 +1,54 @@
+//! What the fuzz targets share. `tools/fuzz.py` seeds and runs them.
+
+mod mutate;
+
+use std::hint::black_box;
+use std::io;
+use std::sync::LazyLock;
+
+use mlirbc::{Bytes, Dialects, Document, LoadOptions, PrintOptions, SaveOptions, Version};
+
+pub use mutate::mutate_text;
+
+/// The default options, with tables that stay decoded from one input to the next.
+pub fn shipped() -> LoadOptions {
+    static DIALECTS: LazyLock<Dialects> = LazyLock::new(Dialects::default);
+    LoadOptions { dialects: DIALECTS.clone(), ..LoadOptions::default() }
+}
+
+/// The options for a text: its profile is the one that its first line names, as in fixtures.
+pub fn options_for(text: &[u8]) -> LoadOptions {
+    let first_line = String::from_utf8_lossy(text.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    let profile = mlirbc::profile_names().find(|name| first_line.contains(name));
+    LoadOptions { profile: profile.map(Into::into), ..shipped() }
+}
+
+/// Any outcome is fine, but an error must have a message.
+pub fn accept<T>(outcome: Result<T, impl ToString>) -> Option<T> {
+    outcome.map_err(|error| black_box(error.to_string())).ok()
+}
+
+/// Loads text or bytecode, then verifies, prints and saves it. Gives the bytecode.
+///
+/// The input's length picks the rarer options, so that a finding needs nothing but its file.
+pub fn exercise(input: &[u8], options: &LoadOptions) -> Option<Bytes> {
+    let mut document = accept(Document::load(input.to_vec(), options))?;
+    let mut choices = fastrand::Rng::with_seed(input.len() as u64);
+    let style = PrintOptions {
+        generic: choices.u8(..8) == 0,
+        locations: choices.bool(),
+        local_scope: choices.u8(..4) == 0,
+        elide: (choices.u8(..4) == 0).then_some(2),
+        ..PrintOptions::default()
+    };
+    accept(document.print(&style, &mut io::sink()));
+
+    let mut save = SaveOptions { verify: false, ..SaveOptions::default() };
+    match choices.u8(..8) {
+        0 => save.version = Version::new(choices.u64(..6)),
+        1 | 2 => save.target = choices.choice(mlirbc::profile_names().collect::<Vec<_>>()).map(Into::into),
+        3 => accept(document.strip_locations())?,
+        _ => {}
+    }
+    accept(accept(document.save(&save))?.to_vec()).map(Bytes::from)
+}

@@ -1,0 +1,48 @@
+//! Valid text survives a trip through bytecode, and one through generic form.
+#![no_main]
+
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use mlirbc::{Document, PrintOptions, SaveOptions};
+use mlirbc_fuzz::{mutate_text, options_for};
+
+/// What mlir-opt prints in a way that it reads differently or not at all. mlirbc prints the same text.
+const LOSSY_IN_MLIR: &[&str] = &["f80", "f128", "sparse<", "quant.uniform<u1:", "quant.uniform<i1:"];
+
+fuzz_target!(|text: &[u8]| {
+    let options = options_for(text);
+    let Ok(document) = Document::load(text.to_vec(), &options) else { return };
+    if document.verify().is_err() {
+        return;
+    }
+    let Some(printed) = print(&document) else { return };
+    if LOSSY_IN_MLIR.iter().any(|spelling| printed.contains(spelling)) {
+        return;
+    }
+    let reload = |input: Vec<u8>| Document::load(input, &options).unwrap_or_else(|error| panic!("refused: {error}"));
+    assert_prints(&reload(printed.clone().into()), &printed, "parsing");
+
+    // As in MLIR, the first trip may merge entries that differ only in how their text was spelled.
+    if let Some(read) = save(&document).map(reload) {
+        assert_prints(&read, &printed, "reading");
+        let bytes = save(&read).expect("what was read can be saved");
+        assert!(save(&reload(bytes.clone())) == Some(bytes), "the bytes change when they are read and saved");
+    }
+});
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| { mutate_text(data, size, max_size, seed) });
+
+fn save(document: &Document) -> Option<Vec<u8>> {
+    document.save(&SaveOptions { verify: false, ..SaveOptions::default() }).ok()?.to_vec().ok()
+}
+
+fn print(document: &Document) -> Option<String> {
+    let mut text = Vec::new();
+    document.print(&PrintOptions { generic: true, locations: true, ..PrintOptions::default() }, &mut text).ok()?;
+    String::from_utf8(text).ok()
+}
+
+fn assert_prints(document: &Document, expected: &str, step: &str) {
+    let printed = print(document).unwrap_or_default();
+    let changed = expected.lines().zip(printed.lines()).find(|(old, new)| old != new);
+    assert!(printed == expected, "{step} changes the text: {changed:#?}");
+}
