@@ -153,7 +153,8 @@ class Stack:
     def change_op(self, name: str, lines: list[str], *, from_bindings: bool) -> None:
         ours, theirs = self.ops[name], Op.parse(lines)
         patch = patch_operands(ours, theirs.operands)
-        if patch is None:
+        # Bindings do not show a result that has no name.
+        if patch is None or not (from_bindings or have_a_count_in_common(ours.held.results, theirs.results)):
             self.define(("op", name), lines)
             return
         for held in list(ours.held.properties.values()):
@@ -249,6 +250,10 @@ def patch_operands(ours: StackedOp, theirs: list[Operand]) -> list[str] | None:
     ours.absent = absent
     ours.held.operands += rest
     return patch + ["add " + group.line() for group in rest]
+
+
+def have_a_count_in_common(ours: list[Operand], theirs: list[Operand]) -> bool:
+    return len(ours) == len(theirs) or any(group.arity != "one" for group in ours + theirs)
 
 
 def base_class(prop: Property) -> str:

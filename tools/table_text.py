@@ -85,7 +85,7 @@ class Property:
 
 @dataclass
 class Operand:
-    """An `operand` line, as far as bytecode cares."""
+    """An `operand` or `result` line, as far as bytecode cares."""
 
     name: str
     arity: str = "one"
@@ -105,6 +105,7 @@ class Op:
     """What decides how an op is stored."""
 
     operands: list[Operand] = field(default_factory=list)
+    results: list[Operand] = field(default_factory=list)
     properties: dict[str, Property] = field(default_factory=dict)
     terminator: str | None = None
 
@@ -115,6 +116,8 @@ class Op:
             keyword, _, rest = line.partition(" ")
             if keyword == "operand":
                 op.operands.append(Operand.parse(line))
+            elif keyword == "result":
+                op.results.append(Operand.parse(line))
             elif keyword == "property":
                 op.properties[rest.split()[0]] = Property.parse(line)
             elif keyword == "implicit-terminator":

@@ -1,6 +1,6 @@
 //! Hooks for the ops that other releases shape differently, in what follows from the rest of the op.
 
-use mlirbc_ir::{Attr, Block, Body, Context, DYNAMIC, NamedAttr, Op, OpRef, Type};
+use mlirbc_ir::{Attr, Block, Body, Context, DYNAMIC, NamedAttr, Op, OpRef, Type, Values};
 use mlirbc_tables::{OPERAND_SEGMENTS, Profile};
 use mlirbc_text::{Hook, HookSet};
 
@@ -14,6 +14,9 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("unpack_segments", Hook::Finish(unpack_segments)),
         ("output_shape", Hook::Finish(output_shape)),
         ("in_bounds", Hook::Finish(in_bounds)),
+        ("dynamic_basis", Hook::Finish(dynamic_basis)),
+        ("add_result", Hook::Finish(|_, body, op, _| add_result(body, op))),
+        ("drop_result", Hook::Finish(|_, body, op, _| body.set_results(op, Values::default()))),
         ("forget_maps", Hook::Finish(forget_maps)),
         ("add_init_argument", Hook::Finish(add_init_argument)),
         ("drop_init_argument", Hook::Finish(drop_init_argument)),
@@ -65,6 +68,21 @@ fn in_bounds(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
         let map = ctx.as_affine_map(OpRef { ctx, body, id: op }.get("permutation_map")?)?;
         Some(ctx.array(&vec![Attr::FALSE; ctx[map.results].len()]))
     });
+}
+
+/// An `affine.delinearize_index` without a static basis has all of its basis as operands.
+fn dynamic_basis(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    derive(ctx, body, op, "static_basis", |ctx, body| {
+        Some(ctx.dense_array(Type::I64, &vec![DYNAMIC; body.operands(op).len().checked_sub(1)?]))
+    });
+}
+
+/// Gives an op that has no result one of its operand's type, which nothing uses.
+fn add_result(body: &mut Body, op: Op) {
+    if let (&[operand], true) = (body.operands(op), body.results(op).is_empty()) {
+        let result = body.add_values([body.value_type(operand)]);
+        body.set_results(op, result);
+    }
 }
 
 /// The maps that linalg's verifier leaves on an op are a cache, which a producer that wants it fills again.

@@ -303,6 +303,12 @@ impl Body {
         }
     }
 
+    /// Gives an op other results, from [`Self::add_values`]. The old ones must not be in use.
+    pub fn set_results(&mut self, op: Op, results: Values) {
+        self.ops[op.index()].results = results;
+        self.definitions[results.0.range()].fill(Definition::Result(op));
+    }
+
     /// Changes the name of an op.
     pub fn set_name(&mut self, op: Op, name: OpName) {
         self.ops[op.index()].name = name;

@@ -76,7 +76,10 @@ impl Mover<'_> {
             let is_foreign = pair.source.is_none() && dialect.is_none_or(|dialect| dialect.open_ops);
             return if is_foreign { Ok(()) } else { Err(format!("{profile} does not have this op")) };
         };
-        let fits = |module: &Module, def| OpView { op: module.op(op), def }.operands_fit();
+        let fits = |module: &Module, def| {
+            let view = OpView { op: module.op(op), def };
+            view.operands_fit() && view.results_fit()
+        };
         let did_fit = pair.source.as_ref().is_some_and(|source| fits(module, source));
         let Module { ctx, body, .. } = module;
         if let Some(complete) = pair.complete {
@@ -101,7 +104,7 @@ impl Mover<'_> {
             replace_terminators(module, op, source, target);
         }
         if did_fit && !fits(module, target) {
-            return Err(format!("it has other operands in {profile}"));
+            return Err(format!("it has other operands or results in {profile}"));
         }
         let is_required =
             |property: &&PropertyDef| property.presence == Presence::Required && property.storage == Storage::Attribute;

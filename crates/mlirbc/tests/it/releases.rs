@@ -128,6 +128,21 @@ fn a_transfer_of_release_17_that_names_no_bounds_promises_none() {
 }
 
 #[test]
+fn an_op_gains_and_loses_a_result_that_nothing_uses() {
+    let function = |body: &str| format!("func.func @f(%m: memref<8xi8>) {{ {body} return }}");
+    let old =
+        convert(function("memref.assume_alignment %m, 8 : memref<8xi8>"), Some("mlir-22"), &to("mlir-20")).unwrap();
+    assert!(text_of(&load(old.clone()).unwrap(), true).contains("(memref<8xi8>) -> ()\n    \"func.return"));
+    assert!(
+        text_of(&load(convert(old, None, &to("mlir-22")).unwrap()).unwrap(), false)
+            .contains("= memref.assume_alignment")
+    );
+
+    let used = function("%a = memref.assume_alignment %m, 8 : memref<8xi8> memref.dealloc %a : memref<8xi8>");
+    assert!(refusal(used, "mlir-22", "mlir-20").contains("cannot write 'memref.dealloc'"));
+}
+
+#[test]
 fn what_a_target_lacks_is_refused_by_name() {
     let cases = [
         (
