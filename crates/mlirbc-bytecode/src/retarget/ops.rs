@@ -24,6 +24,7 @@ pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), Writ
         moved: HashMap::new(),
     };
     let mut pairs = IdMap::<OpName, Option<Pair>>::default();
+    let mut lost_results = HashMap::new();
     for op in module.body.walk(module.root).collect::<Vec<_>>() {
         // A terminator that the target does not have went with its parent's move.
         if op != module.root && module.body.parent_block(op).is_none() {
@@ -31,9 +32,18 @@ pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), Writ
         }
         let name = module.body.name(op);
         let pair = pairs[name].get_or_insert_with(|| mover.pair(&mut module.ctx, name));
+        let results = module.body.results(op);
         mover.op(module, op, pair).map_err(|cause| WriteError::at(module.op(op), cause))?;
+        lost_results.extend(results.iter().skip(module.body.results(op).len()).map(|result| (result, op)));
     }
-    Ok(())
+    let mut operands = module.walk().take_while(|_| !lost_results.is_empty()).flat_map(|op| op.operands());
+    match operands.find_map(|operand| lost_results.get(operand)) {
+        Some(&op) => {
+            let cause = format!("{} does not have its result, which is in use", route.to.profile.name());
+            Err(WriteError::at(module.op(op), cause))
+        }
+        None => Ok(()),
+    }
 }
 
 /// What both profiles say about one op name.

@@ -139,7 +139,9 @@ fn an_op_gains_and_loses_a_result_that_nothing_uses() {
     );
 
     let used = function("%a = memref.assume_alignment %m, 8 : memref<8xi8> memref.dealloc %a : memref<8xi8>");
-    assert!(refusal(used, "mlir-22", "mlir-20").contains("cannot write 'memref.dealloc'"));
+    assert!(
+        refusal(used, "mlir-22", "mlir-20").contains("'memref.assume_alignment': mlir-20 does not have its result")
+    );
 }
 
 #[test]
