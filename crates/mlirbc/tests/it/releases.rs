@@ -205,3 +205,20 @@ fn a_profile_knows_an_op_by_its_old_name_only_in_bytecode() {
     assert!(profile.op_stored_as(b"arith.maximumf").is_none());
     assert_eq!(profile.op(b"func.call").unwrap().property("no_inline").unwrap().storage, Storage::Nowhere);
 }
+
+#[test]
+fn a_convolution_moves_to_release_17_by_its_filter_layout_and_not_its_name() {
+    let convolution = |layout: &str| {
+        format!(
+            "func.func @f(%i: memref<1x2x3x8x8xf32>, %k: memref<2x2x3x3x3xf32>, %o: memref<1x2x2x6x6xf32>) {{
+               linalg.conv_2d_ngchw_{layout} ins(%i, %k : memref<1x2x3x8x8xf32>, memref<2x2x3x3x3xf32>)
+                 outs(%o : memref<1x2x2x6x6xf32>)
+               return
+             }}"
+        )
+    };
+    let moved = load(convert(convolution("gfchw"), Some("mlir-22"), &to("mlir-17")).unwrap()).unwrap();
+    assert!(text_of(&moved, true).contains("\"linalg.conv_2d_ngchw_fgchw\""));
+    assert!(text_of(&moved, false).contains("linalg.conv_2d_ngchw_gfchw"));
+    assert!(refusal(convolution("fgchw"), "mlir-22", "mlir-17").contains("does not have this op"));
+}
