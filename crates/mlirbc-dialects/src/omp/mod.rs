@@ -1,6 +1,7 @@
 //! The `omp` dialect.
 
 mod clauses;
+mod loops;
 mod regions;
 
 use mlirbc_ir::{Attr, Type};
@@ -17,6 +18,8 @@ const REGION: Hook = Hook::Directive(regions::parse, regions::print);
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "omp",
     hooks: &[
+        ("canonical_loop", Hook::Op(loops::parse, loops::print)),
+        ("loop_names", Hook::Names(loops::name)),
         ("loop_nest", Hook::Op(parse_loop_nest, print_loop_nest)),
         ("AlignedClause", Hook::Directive(clauses::parse_aligned, clauses::print_aligned)),
         ("AllocateAndAllocator", Hook::Directive(clauses::parse_allocate, clauses::print_allocate)),
@@ -28,6 +31,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("LinearClause", Hook::Directive(clauses::parse_linear, clauses::print_linear)),
         ("MapClause", Hook::Directive(clauses::parse_map_flags, clauses::print_map_flags)),
         ("MembersIndex", Hook::Directive(clauses::parse_members, clauses::print_members)),
+        ("NoLoops", Hook::Directive(|p, _, _| loops::parse_no_loops(p), |_, _, _| Some(()))),
         ("NumTasksClause", GRANULARITY),
         ("OrderClause", Hook::Directive(clauses::parse_order, clauses::print_order)),
         ("ScheduleClause", Hook::Directive(clauses::parse_schedule, clauses::print_schedule)),

@@ -1,5 +1,5 @@
 use mlirbc_dialects::{HOOKS, default_profile, profile, profile_names};
-use mlirbc_tables::{Kind, Syntax};
+use mlirbc_tables::Kind;
 use mlirbc_text::Grammar;
 
 #[test]
@@ -26,14 +26,9 @@ fn every_entry_decodes_and_finds_its_enums() {
 fn the_default_profile_has_every_hook_that_it_names() {
     let grammar = Grammar { profile: default_profile(), hooks: HOOKS };
     let profile = &grammar.profile;
-    let mut unsupported = Vec::new();
     for op in profile.names(Kind::Op).into_iter().map(|name| profile.op(name.as_bytes()).unwrap()) {
-        match op.syntax {
-            Syntax::Unsupported(_) => unsupported.push(op.name.clone()),
-            _ => assert_eq!(grammar.op_obstacle(&op), None, "{}", op.name),
-        }
+        assert_eq!(grammar.op_obstacle(&op), None, "{}", op.name);
     }
-    assert_eq!(unsupported, ["omp.canonical_loop", "omp.tile", "omp.unroll_heuristic"]);
     for kind in [Kind::Attribute, Kind::Type] {
         for name in profile.names(kind) {
             assert_eq!(grammar.entity_obstacle(&profile.entity(kind, name.as_bytes()).unwrap()), None, "{name}");

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use mlirbc_ir::{AffineExpr, Block, Body, IdMap, Op, OpRef, Region, Value, Values};
-use mlirbc_tables::OpView;
+use mlirbc_tables::{OpView, Profile, Traits};
 use smallvec::SmallVec;
 
 use super::Printer;
@@ -51,6 +51,7 @@ pub struct Namer {
     text: Vec<u8>,
     words: Vec<Range<usize>>,
     counters: Counters,
+    profile: Option<Profile>,
     /// While recording, each value that is printed and where its name stands in the output.
     pub(super) printed: Vec<(Value, Range<u64>)>,
     pub(super) is_recording: bool,
@@ -83,6 +84,19 @@ impl Namer {
     pub fn name(&mut self, value: Value, word: impl AsRef<[u8]>) {
         let word = self.add_word(&sanitize(word.as_ref(), b"$._-"));
         self.names[value].label = Label::Wanted(word);
+    }
+
+    /// Whether a word was asked for this value.
+    pub fn has_word(&self, value: Value) -> bool {
+        matches!(self.names[value].label, Label::Wanted(_) | Label::Word(_))
+    }
+
+    /// Whether an op hides the values around it from its regions.
+    pub fn is_isolated(&self, op: OpRef<'_>) -> bool {
+        self.profile
+            .as_ref()
+            .and_then(|profile| profile.op(op.name()))
+            .is_some_and(|def| def.traits.contains(Traits::ISOLATED))
     }
 
     fn add_word(&mut self, word: &[u8]) -> u32 {
@@ -188,6 +202,7 @@ impl Printer<'_> {
     pub(super) fn name_values(&mut self, root: Op) {
         let body: &Body = self.body;
         self.names.names = IdMap::with_len(body.value_count());
+        self.names.profile = Some(self.grammar.profile.clone());
         self.name_op(root);
         let mut pending: Vec<(Region, Counters, usize)> = Vec::new();
         let scope = |namer: &Namer, region: Region| (region, namer.counters, namer.taken.len());
