@@ -48,22 +48,34 @@ fn parse_width(p: &mut Parser<'_>) -> Result<Option<Attr>> {
     Ok((width != 0).then(|| p.ctx.integer(Type::I64, width)))
 }
 
-/// `([ symbols ])? ( (dim (: slice)?),+ ) -> ( (expression : level-type),+ )`
+/// `([ symbols ])? ({ levels })? ( (dim (= expression)? (: slice)?),+ ) -> ( ((level =)? expression : level-type),+ )`
+///
+/// Named levels serve to state the inverse map, which MLIR neither prints nor stores.
 fn parse_map(p: &mut Parser<'_>) -> Result<[Option<Attr>; 3]> {
-    let symbols = if p.at("[") { p.list_of("[", "]", |p| p.expect_word("a symbol"))?.into_vec() } else { Vec::new() };
+    let symbols = parse_names(p, "[", "]")?;
+    let level_names = parse_names(p, "{", "}")?;
+    let inverse_names = affine_names(&level_names, &symbols);
+    let switches = p.switches();
     let mut slices = Vec::new();
     let dims = p.list_of("(", ")", |p| {
         let dim = p.expect_word("a dimension")?;
+        if p.eat("=") {
+            literal::parse_affine_expr(&mut p.cursor, p.ctx, switches, &inverse_names)?;
+        }
         slices.push(if p.eat(":") { Some(p.attribute()?) } else { None });
         Ok(dim)
     })?;
-    let named_dims = dims.iter().zip(0..).map(|(&name, position)| (name, AffineExprKind::Dim(position)));
-    let named_symbols = symbols.iter().zip(0..).map(|(&name, position)| (name, AffineExprKind::Symbol(position)));
-    let names = literal::AffineNames::from_iter(named_dims.chain(named_symbols));
+    let names = affine_names(&dims, &symbols);
     p.expect("->")?;
     let mut levels = Vec::new();
     let results = p.list_of("(", ")", |p| {
-        let switches = p.switches();
+        if !level_names.is_empty() {
+            let start = p.cursor;
+            if level_names.get(levels.len()) != Some(&p.expect_word("a level")?) {
+                return Err(start.expected("the next of the declared levels"));
+            }
+            p.expect("=")?;
+        }
         let result = literal::parse_affine_expr(&mut p.cursor, p.ctx, switches, &names)?;
         p.expect(":")?;
         let level = parse_level_type(p)?;
@@ -79,6 +91,16 @@ fn parse_map(p: &mut Parser<'_>) -> Result<[Option<Attr>; 3]> {
         p.ctx.array(&slices)
     });
     Ok([Some(p.ctx.attr(AttrKind::AffineMap(map))), Some(p.ctx.array(&levels)), slices])
+}
+
+/// `(open name,* close)?`
+fn parse_names<'a>(p: &mut Parser<'a>, open: &'static str, close: &'static str) -> Result<Vec<&'a [u8]>> {
+    Ok(if p.at(open) { p.list_of(open, close, |p| p.expect_word("a name"))?.into_vec() } else { Vec::new() })
+}
+
+fn affine_names<'a>(dims: &[&'a [u8]], symbols: &[&'a [u8]]) -> literal::AffineNames<'a> {
+    let dims = dims.iter().zip(0..).map(|(&name, position)| (name, AffineExprKind::Dim(position)));
+    dims.chain(symbols.iter().zip(0..).map(|(&name, position)| (name, AffineExprKind::Symbol(position)))).collect()
 }
 
 /// `format ([ n , m ])? (( property,* ))?`
