@@ -4,6 +4,8 @@ use mlirbc_ir::{Attr, Block, Body, Context, DYNAMIC, NamedAttr, Op, OpRef, Type,
 use mlirbc_tables::{OPERAND_SEGMENTS, Profile};
 use mlirbc_text::{Hook, HookSet};
 
+use crate::llvm::{GENERAL_MODE, THREAD_LOCAL, THREAD_MODE};
+
 use crate::linalg::maps::MEMOIZED;
 
 pub(crate) const HOOKS: HookSet = HookSet {
@@ -20,6 +22,9 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("forget_maps", Hook::Finish(forget_maps)),
         ("add_init_argument", Hook::Finish(add_init_argument)),
         ("drop_init_argument", Hook::Finish(drop_init_argument)),
+        ("join_thread_modes", Hook::Finish(join_thread_modes)),
+        ("forget_thread_mode", Hook::Finish(forget_thread_mode)),
+        ("properties_to_attributes", Hook::Finish(properties_to_attributes)),
     ],
 };
 
@@ -121,6 +126,38 @@ fn drop_init_argument(_: &mut Context, body: &mut Body, op: Op, _: &Profile) {
     }
 }
 
+/// A global's flag `thread_local` and the general mode of thread-local storage say the same, so each sets the other.
+fn join_thread_modes(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    let view = OpRef { ctx, body, id: op };
+    match (view.integer(THREAD_MODE), view.get(THREAD_LOCAL)) {
+        (Some(GENERAL_MODE), None) => set_property(ctx, body, op, THREAD_LOCAL, Attr::UNIT),
+        (Some(0), Some(_)) => set_thread_mode(ctx, body, op, GENERAL_MODE),
+        _ => {}
+    }
+}
+
+/// The flag alone stands for the general mode.
+fn forget_thread_mode(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    if (OpRef { ctx, body, id: op }).integer(THREAD_MODE) == Some(GENERAL_MODE) {
+        set_thread_mode(ctx, body, op, 0);
+    }
+}
+
+fn set_thread_mode(ctx: &mut Context, body: &mut Body, op: Op, mode: i64) {
+    let mode = ctx.integer(Type::I64, mode);
+    set_property(ctx, body, op, THREAD_MODE, mode);
+}
+
+/// For an op whose properties are ordinary attributes to other producers.
+fn properties_to_attributes(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    let view = OpRef { ctx, body, id: op };
+    if !view.properties().is_empty() {
+        let mut entries = [view.properties(), view.attributes()].concat();
+        body.set_attributes(op, ctx.dictionary(&mut entries));
+        body.set_properties(op, None);
+    }
+}
+
 fn entry_block(body: &Body, op: Op) -> Option<Block> {
     body.entry_block(*body.regions(op).first()?)
 }
@@ -133,13 +170,17 @@ fn derive(
     name: &str,
     value: impl FnOnce(&mut Context, &Body) -> Option<Attr>,
 ) {
-    let view = OpRef { ctx, body, id: op };
-    if view.get(name).is_some() {
-        return;
+    if (OpRef { ctx, body, id: op }).get(name).is_none()
+        && let Some(value) = value(ctx, body)
+    {
+        set_property(ctx, body, op, name, value);
     }
-    let mut entries = view.properties().to_vec();
-    if let Some(value) = value(ctx, body) {
-        entries.push(NamedAttr { name: ctx.str(name), value });
-        body.set_properties(op, Some(ctx.dictionary(&mut entries)));
-    }
+}
+
+fn set_property(ctx: &mut Context, body: &mut Body, op: Op, name: &str, value: Attr) {
+    let name = ctx.str(name);
+    let mut entries = OpRef { ctx, body, id: op }.properties().to_vec();
+    entries.retain(|entry| entry.name != name);
+    entries.push(NamedAttr { name, value });
+    body.set_properties(op, Some(ctx.dictionary(&mut entries)));
 }

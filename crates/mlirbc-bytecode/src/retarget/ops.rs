@@ -139,6 +139,10 @@ impl Mover<'_> {
             let Some((source, ours)) = source.and_then(|def| Some((def, def.property(&ctx.lossy(entry.name))?))) else {
                 return Ok(Some(entry));
             };
+            // A `complete` hook may have made an ordinary attribute of a property.
+            if ours.storage == Storage::Attribute && ctx.as_dictionary(held.1).is_some_and(|it| it.contains(&entry)) {
+                return Ok(Some(entry));
+            }
             let value = self.value(ctx, (source, ours), target, entry.value);
             let value = value.map_err(|cause| format!("in its property '{}': {cause}", ours.name))?;
             Ok(value.map(|value| NamedAttr { value, ..entry }))

@@ -48,7 +48,8 @@ fn print(p: &mut Printer<'_>, op: OpView<'_>, maps: &[&str], may_stride: bool) -
     print_stride(p, rest).filter(|()| may_stride || rest.is_empty())?;
     p.text(" : ");
     // The syntax has no place for other attributes.
-    (op.attributes().len() == maps.len() && has_only_indices_beside(op, &types)).then(|| p.types(types))
+    let has_only_maps = op.properties().len() + op.attributes().len() == maps.len();
+    (has_only_maps && has_only_indices_beside(op, &types)).then(|| p.types(types))
 }
 
 pub(super) fn parse_start(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {

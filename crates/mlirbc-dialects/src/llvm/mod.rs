@@ -10,6 +10,8 @@ pub(crate) mod types;
 
 use mlirbc_text::{Hook, HookSet};
 
+pub(crate) use self::symbols::{GENERAL_MODE, THREAD_LOCAL, THREAD_MODE};
+
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "llvm",
     hooks: &[

@@ -84,11 +84,18 @@ fn print_comdat(p: &mut Printer<'_>, op: OpView<'_>) {
     }
 }
 
+/// The flag of a global that each thread has a copy of.
+pub(crate) const THREAD_LOCAL: &str = "thread_local_";
+/// The property that later producers have in its place.
+pub(crate) const THREAD_MODE: &str = "tls_mode";
+/// The mode that the flag stands for.
+pub(crate) const GENERAL_MODE: i64 = 1;
+
 /// `linkage? visibility? thread_local? unnamed-addr?`
 fn parse_qualifiers(p: &mut Parser<'_>, op: &mut OpState) {
     LINKAGE.parse(p, op);
     VISIBILITY.parse(p, op);
-    flag::parse(p, op, "thread_local", "thread_local_");
+    flag::parse(p, op, "thread_local", THREAD_LOCAL);
     UNNAMED_ADDRESS.parse(p, op);
 }
 
@@ -96,8 +103,17 @@ fn print_qualifiers(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     p.text(" ");
     LINKAGE.print(p, op)?;
     VISIBILITY.print_if_set(p, op)?;
-    flag::print(p, op, "thread_local", "thread_local_");
+    flag::print(p, op, "thread_local", THREAD_LOCAL);
     UNNAMED_ADDRESS.print_if_set(p, op)
+}
+
+/// The dictionary of all that the name, the qualifiers and `shown` leave.
+fn print_other_attributes(p: &mut Printer<'_>, op: OpView<'_>, shown: &[&str]) {
+    let mut shown = [&["sym_name", "linkage", "visibility_", THREAD_LOCAL, "unnamed_addr"], shown].concat();
+    if matches!(op.integer(THREAD_MODE), Some(0 | GENERAL_MODE)) && op.def.property(THREAD_MODE).is_some() {
+        shown.push(THREAD_MODE);
+    }
+    p.attr_dict(op, &shown);
 }
 
 /// `: type region?`, with the type as the property `name`
@@ -142,11 +158,7 @@ pub(super) fn print_global(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     function::print_name(p, op)?;
     p.between("(", ")", |p| op.get("value").map(|value| p.attribute(value)));
     print_comdat(p, op);
-    #[rustfmt::skip]
-    p.attr_dict(op, &[
-        "sym_name", "linkage", "visibility_", "thread_local_", "unnamed_addr", "constant", "value", "comdat",
-        "global_type",
-    ]);
+    print_other_attributes(p, op, &["constant", "value", "comdat", "global_type"]);
     if is_plain_string(op) { Some(()) } else { print_type_and_initializer(p, op, "global_type") }
 }
 
@@ -171,7 +183,7 @@ pub(super) fn parse_alias(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 pub(super) fn print_alias(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     print_qualifiers(p, op)?;
     function::print_name(p, op)?;
-    p.attr_dict(op, &["sym_name", "linkage", "visibility_", "thread_local_", "unnamed_addr", "alias_type"]);
+    print_other_attributes(p, op, &["alias_type"]);
     print_type_and_initializer(p, op, "alias_type")
 }
 

@@ -177,6 +177,23 @@ fn a_property_of_a_later_producer_is_dropped_only_at_its_default() {
 }
 
 #[test]
+fn reshaped_ops_move_to_their_release_and_back() {
+    for (name, release) in [("reshaped-iree", "iree-3.14"), ("reshaped-20", "mlir-20")] {
+        let (source, file) = (fixture(name, "mlir"), fixture(name, "mlirbc"));
+        let upgraded = load(convert(file.clone(), None, &to("mlir-22")).unwrap()).unwrap();
+        assert_eq!(text_of(&upgraded, true), text_of(&load(source.clone()).unwrap(), true), "{name}");
+        let moved = load(convert(source, Some("mlir-22"), &to(release)).unwrap()).unwrap();
+        assert_eq!(text_of(&moved, true), text_of(&load(file).unwrap(), true), "{name}");
+    }
+}
+
+#[test]
+fn an_old_basis_is_all_dynamic() {
+    let upgraded = load(convert(fixture("basis-19", "mlirbc"), None, &to("mlir-22")).unwrap()).unwrap();
+    assert!(text_of(&upgraded, false).contains("affine.delinearize_index %arg0 into (%arg1, %arg2)"));
+}
+
+#[test]
 fn a_flag_that_is_no_attribute_is_not_lost_below_version_5() {
     let text = "llvm.func @f(%i: i8) { llvm.add %i, %i overflow<nsw> : i8 llvm.return }";
     let error = convert(text, None, &SaveOptions { version: mlirbc::Version::new(4), ..SaveOptions::default() });
