@@ -3,21 +3,13 @@
 use hashbrown::HashMap;
 use mlirbc_ir::{Attr, AttrKind, Context, Entity, List, Module, Rewriter, Str, Type, TypeKind};
 use mlirbc_tables::{EntityDef, Kind, ParameterKind};
-use mlirbc_text::{EntryParser, EntryPrinter};
+use mlirbc_text::EntryPrinter;
 
-use super::Route;
+use super::{Outcome, Parsers, Route};
 use crate::WriteError;
 
-/// Why an entity has no counterpart.
-type Outcome<T> = Result<T, String>;
-
 pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), WriteError> {
-    let mut mover = Mover {
-        route,
-        source_parser: EntryParser::new(route.from),
-        target_parser: EntryParser::new(route.to),
-        differs: HashMap::new(),
-    };
+    let mut mover = Mover { route, parsers: route.parsers(), differs: HashMap::new() };
     let ctx = &module.ctx;
     if !ctx.attrs().map(Entity::from).chain(ctx.types().map(Entity::from)).any(|entity| mover.is_affected(ctx, entity))
     {
@@ -36,8 +28,7 @@ pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), Writ
 
 struct Mover<'a> {
     route: Route<'a>,
-    source_parser: EntryParser,
-    target_parser: EntryParser,
+    parsers: Parsers,
     /// Whether the profiles disagree on the definition with a full name.
     differs: HashMap<(Kind, Str), bool>,
 }
@@ -96,8 +87,8 @@ impl Mover<'_> {
             Some(Held::Verbatim { .. }) => {
                 let text = EntryPrinter::new(ctx, from).print(entity).map_err(|error| error.to_string())?.text.to_vec();
                 let parsed = match entity {
-                    Entity::Attr(_) => self.target_parser.attribute(ctx, &text).map(Entity::from),
-                    Entity::Type(_) => self.target_parser.ty(ctx, &text).map(Entity::from),
+                    Entity::Attr(_) => self.parsers.target.attribute(ctx, &text).map(Entity::from),
+                    Entity::Type(_) => self.parsers.target.ty(ctx, &text).map(Entity::from),
                 };
                 parsed.map_err(|error| format!("{} does not accept it: {error}", to.profile.name()))
             }
@@ -131,12 +122,12 @@ impl Mover<'_> {
                 }
                 continue;
             };
-            let default = self.source_parser.parameter_default(ctx, ours, index).ok().flatten();
+            let default = self.parsers.source.parameter_default(ctx, ours, index).ok().flatten();
             let Some(mut value) = value.or(default) else { continue };
             if let Some((from, to)) = enum_name(&parameter.kind).zip(enum_name(&theirs.parameters[position].kind)) {
                 value = self.cases(ctx, from, to, value)?;
             }
-            let default = self.target_parser.parameter_default(ctx, theirs, position).ok().flatten();
+            let default = self.parsers.target.parameter_default(ctx, theirs, position).ok().flatten();
             moved[position] = Some(value).filter(|&value| Some(value) != default);
         }
         match theirs.parameters.iter().zip(&moved).find(|(parameter, value)| !parameter.optional && value.is_none()) {

@@ -7,8 +7,7 @@ mod entities;
 mod ops;
 
 use mlirbc_ir::Module;
-use mlirbc_tables::Profile;
-use mlirbc_text::Grammar;
+use mlirbc_text::{EntryParser, Grammar};
 
 use crate::WriteError;
 
@@ -22,6 +21,14 @@ pub fn retarget(module: &mut Module, from: &Grammar, to: &Grammar) -> Result<(),
     entities::retarget(module, route)
 }
 
+/// Why something has no counterpart.
+type Outcome<T> = Result<T, String>;
+
+struct Parsers {
+    source: EntryParser,
+    target: EntryParser,
+}
+
 #[derive(Clone, Copy)]
 struct Route<'a> {
     from: &'a Grammar,
@@ -29,11 +36,13 @@ struct Route<'a> {
 }
 
 impl Route<'_> {
+    fn parsers(self) -> Parsers {
+        Parsers { source: EntryParser::new(self.from), target: EntryParser::new(self.to) }
+    }
+
     /// The number in the target's enum of the case with this number in the source's.
-    fn case(self, from: &str, to: &str, number: i64) -> Result<i64, String> {
-        let enumeration = |profile: &Profile, name| profile.enumeration(name);
-        let (Some(ours), Some(theirs)) = (enumeration(&self.from.profile, from), enumeration(&self.to.profile, to))
-        else {
+    fn case(self, from: &str, to: &str, number: i64) -> Outcome<i64> {
+        let (Some(ours), Some(theirs)) = (self.from.profile.enumeration(from), self.to.profile.enumeration(to)) else {
             return Ok(number);
         };
         if ours.cases == theirs.cases {

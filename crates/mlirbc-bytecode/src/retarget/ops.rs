@@ -5,24 +5,16 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use mlirbc_ir::{Attr, AttrKind, Context, IdMap, Module, NamedAttr, NewOp, Op, OpName, Type};
 use mlirbc_tables::{AttrClass, OPERAND_SEGMENTS, OpDef, OpView, Presence, PropertyDef, Storage};
-use mlirbc_text::{EntryParser, FinishHook, Hook};
+use mlirbc_text::{FinishHook, Hook};
 use smallvec::SmallVec;
 
-use super::Route;
+use super::{Outcome, Parsers, Route};
 use crate::WriteError;
 use crate::layout::groups_of;
 use crate::stored::{Dictionaries, default_of, map_entries};
 
-/// Why an op has no counterpart.
-type Outcome<T> = Result<T, String>;
-
 pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), WriteError> {
-    let mut mover = Mover {
-        route,
-        source_parser: EntryParser::new(route.from),
-        target_parser: EntryParser::new(route.to),
-        moved: HashMap::new(),
-    };
+    let mut mover = Mover { route, parsers: route.parsers(), moved: HashMap::new() };
     let mut pairs = IdMap::<OpName, Option<Pair>>::default();
     let mut lost_results = HashMap::new();
     for op in module.body.walk(module.root).collect::<Vec<_>>() {
@@ -57,8 +49,7 @@ struct Pair {
 
 struct Mover<'a> {
     route: Route<'a>,
-    source_parser: EntryParser,
-    target_parser: EntryParser,
+    parsers: Parsers,
     moved: HashMap<(OpName, Dictionaries), Dictionaries>,
 }
 
@@ -75,7 +66,7 @@ impl Mover<'_> {
             source,
             target: self.route.to.profile.op(&ctx[name]),
             complete,
-            finish: self.target_parser.finish_hook(ctx, name),
+            finish: self.parsers.target.finish_hook(ctx, name),
         }
     }
 
@@ -99,9 +90,12 @@ impl Mover<'_> {
         let key @ (name, held) = (body.name(op), (body.properties(op), body.attributes(op)));
         let (properties, attributes) = match self.moved.get(&key) {
             Some(&moved) => moved,
-            None => self.dictionaries(ctx, name, pair.source.as_deref(), target, held)?,
+            None => {
+                let moved = self.dictionaries(ctx, name, pair.source.as_deref(), target, held)?;
+                self.moved.insert(key, moved);
+                moved
+            }
         };
-        self.moved.insert(key, (properties, attributes));
         body.set_properties(op, properties);
         body.set_attributes(op, attributes);
         if let Some(finish) = pair.finish {
@@ -150,7 +144,7 @@ impl Mover<'_> {
         if properties.is_some_and(|properties| ctx.as_dictionary(properties).is_none()) {
             return Err("its properties were read in a layout that is not known".into());
         }
-        self.target_parser.settle(ctx, name, properties, attributes).map_err(|error| error.to_string())
+        self.parsers.target.settle(ctx, name, properties, attributes).map_err(|error| error.to_string())
     }
 
     /// The value that one property has in the target, unless it goes.
@@ -166,7 +160,7 @@ impl Mover<'_> {
             return match ours.storage {
                 _ if ours.name == OPERAND_SEGMENTS => Ok(None),
                 Storage::Dictionary => Ok(Some(value)),
-                _ if default_of(ours, &mut self.source_parser, ctx) == Some(value) => Ok(None),
+                _ if default_of(ours, &mut self.parsers.source, ctx) == Some(value) => Ok(None),
                 _ => Err(format!("{profile} does not have it, and it is not at its default")),
             };
         };
