@@ -87,8 +87,7 @@ pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &S
         }
     }
     load.source_name = settings.source_name.clone().unwrap_or(load.source_name);
-    load.profile = load.profile.or_else(|| save.target.clone());
-    let mut text = Document::load(source.clone(), &load)?;
+    let mut text = Document::load(source.clone(), &save.load_options(source, load))?;
     if let Some(source) = &mut text.source {
         source.name.clone_from(&settings.load.source_name);
     }

@@ -130,6 +130,17 @@ pub struct Converted<'a> {
     pub document: Option<Document>,
 }
 
+impl SaveOptions {
+    /// How to load `input` to save it this way. Text is in the target's profile unless `load` names another; bytecode
+    /// stays in its own.
+    pub fn load_options(&self, input: &[u8], mut load: LoadOptions) -> LoadOptions {
+        if !is_bytecode(input) {
+            load.profile = load.profile.or_else(|| self.target.clone());
+        }
+        load
+    }
+}
+
 /// Turns text or bytecode into bytecode, as `mlirbc convert` does.
 ///
 /// Text is read in the target's profile unless `load` names another. Bytecode for which neither a target nor a version
@@ -144,14 +155,10 @@ pub struct Converted<'a> {
 /// # Ok::<(), mlirbc::Error>(())
 /// ```
 pub fn convert<'a>(input: &'a Bytes, load: &LoadOptions, save: &SaveOptions) -> Result<Converted<'a>> {
-    let document = if !is_bytecode(input) {
-        let profile = load.profile.clone().or_else(|| save.target.clone());
-        Document::load(input.clone(), &LoadOptions { profile, ..load.clone() })?
-    } else if save.target.is_some() || save.version.is_some() {
-        Document::load(input.clone(), load)?
-    } else {
+    if is_bytecode(input) && save.target.is_none() && save.version.is_none() {
         return Ok(Converted { bytecode: copy(input, save.producer.as_deref())?, document: None });
-    };
+    }
+    let document = Document::load(input.clone(), &save.load_options(input, load.clone()))?;
     Ok(Converted { bytecode: document.save(save)?, document: Some(document) })
 }
 

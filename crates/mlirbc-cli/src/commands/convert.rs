@@ -53,7 +53,7 @@ impl Args {
         failure::report_all(progress::map_files(&self.inputs, |path| {
             let (input, load) = (self.offset.open(path)?, self.load.named(&load, path)?);
             if self.split_input_file {
-                self.convert_parts(&input, load, &save)
+                self.convert_parts(&input, &load, &save)
             } else {
                 self.convert(&input, &load, &save)
             }
@@ -73,10 +73,10 @@ impl Args {
         Ok(())
     }
 
-    fn convert_parts(&self, input: &Input, mut load: LoadOptions, save: &SaveOptions) -> Result {
-        load.profile = load.profile.or_else(|| save.target.clone());
+    fn convert_parts(&self, input: &Input, load: &LoadOptions, save: &SaveOptions) -> Result {
         let mut parts = Vec::new();
         failure::report_all(mlirbc::split(&input.bytes, SPLIT_MARKER).into_iter().map(|part| {
+            let load = save.load_options(&input.bytes[part.clone()], load.clone());
             let saved = Document::load_part(&input.bytes, part, &load).and_then(|document| document.save(save));
             saved.map(|bytecode| parts.push(bytecode)).map_err(|error| input.blame(error))
         }))?;

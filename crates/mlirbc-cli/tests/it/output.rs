@@ -98,3 +98,13 @@ fn standard_input_is_read_from_where_it_stands() {
     shell.succeed("(read line; mlirbc convert - --source-name good.mlir > out) < prefixed");
     assert_eq!(shell.read("out"), shell.read("expected"));
 }
+
+#[test]
+fn a_bytecode_part_is_read_in_its_own_profile() {
+    let shell = Shell::new();
+    shell.write("a.mlir", "func.func @f() { return }");
+    shell.succeed("mlirbc convert a.mlir --target mlir-19 -o old");
+    shell.succeed("mlirbc convert old --target mlir-22 -o whole");
+    shell.succeed("mlirbc convert old --target mlir-22 --split-input-file -o split");
+    assert_eq!(shell.read("split"), shell.read("whole"));
+}
