@@ -1,10 +1,11 @@
-//! Huge pages for the few large vectors that hold a module.
+//! Huge pages for the vectors that hold a module.
 //!
 //! A page fault for every 4 kB of them takes a quarter of the time of loading one. Allocators that use huge pages for
 //! everything double the peak memory, since they grow a vector by copying it, and they slow down small files.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustix::mm::{Advice, MapFlags, MremapFlags, ProtFlags, madvise, mmap_anonymous, mremap, munmap};
 
@@ -12,51 +13,80 @@ const HUGE_PAGE: usize = 2 << 20;
 /// No page is smaller, so a mapping has this alignment at least.
 const SMALL_PAGE: usize = 4 << 10;
 
-/// Gives each large allocation a mapping of its own, and leaves the rest to the system's allocator.
+const SMALLEST_PIECE: usize = 8 << 10;
+const LARGEST_PIECE: usize = HUGE_PAGE / 2;
+
 struct HugePages;
 
 #[global_allocator]
 static ALLOCATOR: HugePages = HugePages;
 
-/// The length of the mapping for an allocation, if it gets one.
-#[inline]
-fn mapped_length(size: usize, align: usize) -> Option<usize> {
-    (size >= HUGE_PAGE / 2 && align <= SMALL_PAGE).then(|| size.next_multiple_of(HUGE_PAGE))
+/// Where a block comes from, which follows from its layout alone.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    System,
+    /// A piece of the [`Pool`] of this length, which is a power of two.
+    Piece(usize),
+    /// A mapping of its own, of this length.
+    Mapping(usize),
 }
 
-// SAFETY: Whether a block is a mapping follows from its layout alone, which the caller must give again unchanged. So
-// each block is resized and freed by what made it. A mapping is at least as long and as aligned as its layout asks.
+impl Origin {
+    #[inline]
+    fn of(size: usize, align: usize) -> Self {
+        match size {
+            _ if size < SMALLEST_PIECE || align > SMALL_PAGE => Self::System,
+            ..=LARGEST_PIECE => Self::Piece(size.next_power_of_two()),
+            _ => Self::Mapping(size.next_multiple_of(HUGE_PAGE)),
+        }
+    }
+}
+
+// SAFETY: The caller must give a block's layout again unchanged, so each block is resized and freed by what made it.
+// A piece or a mapping is at least as long as its layout asks, and starts at a page.
 #[expect(unsafe_code)]
 unsafe impl GlobalAlloc for HugePages {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        match mapped_length(layout.size(), layout.align()) {
-            None => unsafe { System.alloc(layout) },
-            Some(length) => map(length),
+        match Origin::of(layout.size(), layout.align()) {
+            Origin::System => unsafe { System.alloc(layout) },
+            Origin::Piece(length) => Pool::lock().take(length),
+            Origin::Mapping(length) => map(length),
         }
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        match mapped_length(layout.size(), layout.align()) {
-            None => unsafe { System.alloc_zeroed(layout) },
-            Some(length) => map(length),
+        match Origin::of(layout.size(), layout.align()) {
+            Origin::System => unsafe { System.alloc_zeroed(layout) },
+            Origin::Piece(length) => {
+                let piece = Pool::lock().take(length);
+                if !piece.is_null() {
+                    unsafe { piece.write_bytes(0, layout.size()) };
+                }
+                piece
+            }
+            Origin::Mapping(length) => map(length),
         }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        match mapped_length(layout.size(), layout.align()) {
-            None => unsafe { System.dealloc(block, layout) },
-            Some(length) => _ = unsafe { munmap(block.cast(), length) },
+        match Origin::of(layout.size(), layout.align()) {
+            Origin::System => unsafe { System.dealloc(block, layout) },
+            Origin::Piece(length) => unsafe { Pool::lock().give_back(block, length) },
+            Origin::Mapping(length) => _ = unsafe { munmap(block.cast(), length) },
         }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        match [layout.size(), new_size].map(|size| mapped_length(size, layout.align())) {
-            [None, None] => unsafe { System.realloc(block, layout, new_size) },
-            [Some(old), Some(new)] => unsafe { mremap(block.cast(), old, new, MremapFlags::MAYMOVE) }
-                .map_or(ptr::null_mut(), |new| new.cast()),
+        match [layout.size(), new_size].map(|size| Origin::of(size, layout.align())) {
+            [Origin::System, Origin::System] => unsafe { System.realloc(block, layout, new_size) },
+            [old, new] if old == new => block,
+            [Origin::Mapping(old), Origin::Mapping(new)] => {
+                unsafe { mremap(block.cast(), old, new, MremapFlags::MAYMOVE) }
+                    .map_or(ptr::null_mut(), |new| new.cast())
+            }
             _ => unsafe {
                 let new = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
                 if !new.is_null() {
@@ -66,6 +96,52 @@ unsafe impl GlobalAlloc for HugePages {
                 new
             },
         }
+    }
+}
+
+/// Huge pages that are cut into pieces. What one growing vector leaves behind, the next one takes.
+struct Pool {
+    /// By the logarithm of their length, the first of the free pieces. Each starts with the address of the next.
+    free: [*mut u8; HUGE_PAGE.ilog2() as usize],
+    is_in_use: bool,
+}
+
+// SAFETY: The pool alone refers to its free pieces.
+#[expect(unsafe_code)]
+unsafe impl Send for Pool {}
+
+#[expect(unsafe_code)]
+impl Pool {
+    fn lock() -> MutexGuard<'static, Self> {
+        static POOL: Mutex<Pool> =
+            Mutex::new(Pool { free: [ptr::null_mut(); HUGE_PAGE.ilog2() as usize], is_in_use: false });
+        POOL.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A free piece, or else half of a longer one. Null if there is no memory.
+    fn take(&mut self, length: usize) -> *mut u8 {
+        let Some(first) = self.free.get_mut(length.ilog2() as usize) else { return map(HUGE_PAGE) };
+        if !first.is_null() {
+            // SAFETY: `give_back` wrote an address there.
+            return std::mem::replace(first, unsafe { first.cast::<*mut u8>().read() });
+        }
+        // Half a huge page gets small pages, so a small file does not wait for a whole one to be cleared.
+        if length == LARGEST_PIECE && !std::mem::replace(&mut self.is_in_use, true) {
+            return map(length);
+        }
+        let double = self.take(2 * length);
+        if !double.is_null() {
+            // SAFETY: The upper half is within the piece, and nobody else gets it.
+            unsafe { self.give_back(double.add(length), length) };
+        }
+        double
+    }
+
+    /// # Safety
+    /// `piece` must be `length` bytes that start at a page, and that nothing refers to any more.
+    unsafe fn give_back(&mut self, piece: *mut u8, length: usize) {
+        let next = std::mem::replace(&mut self.free[length.ilog2() as usize], piece);
+        unsafe { piece.cast::<*mut u8>().write(next) };
     }
 }
 
@@ -87,16 +163,25 @@ fn map(length: usize) -> *mut u8 {
 
 #[cfg(test)]
 mod tests {
-    use super::HUGE_PAGE;
+    use super::{HUGE_PAGE, SMALLEST_PIECE};
 
     #[test]
-    fn a_vector_keeps_its_contents_across_both_kinds_of_block() {
+    fn a_vector_keeps_its_contents_across_every_kind_of_block() {
         let mut numbers: Vec<usize> = Vec::new();
         (0..HUGE_PAGE).for_each(|number| numbers.push(number));
-        for length in [HUGE_PAGE, HUGE_PAGE / 3, 100] {
+        for length in [HUGE_PAGE, HUGE_PAGE / 3, HUGE_PAGE / 9, SMALLEST_PIECE, 100] {
             numbers.truncate(length);
             numbers.shrink_to_fit();
             assert!(numbers.iter().copied().eq(0..length));
         }
+    }
+
+    #[test]
+    fn pieces_do_not_overlap_and_are_cleared_when_used_again() {
+        let lengths = || (1..100u8).map(|fill| (fill, SMALLEST_PIECE * usize::from(fill) + 1));
+        let filled: Vec<_> = lengths().map(|(fill, length)| vec![fill; length]).collect();
+        assert!(filled.iter().zip(lengths()).all(|(piece, (fill, _))| piece.iter().all(|&byte| byte == fill)));
+        drop(filled);
+        assert!(lengths().all(|(_, length)| vec![0u8; length].iter().all(|&byte| byte == 0)));
     }
 }

@@ -9,7 +9,9 @@ use std::thread::{self, JoinHandle};
 const BLOCK: usize = 1 << 20;
 /// One is filled while another is written, and the third evens out their pace.
 const BLOCKS: usize = 3;
-/// Until a whole block has been written, a small buffer saves touching memory that a small output does not need.
+/// A shorter output is not worth the thread and its blocks.
+const DIRECT: usize = 2 * BLOCK;
+/// Until then, a small buffer saves touching memory that a small output does not need.
 const FIRST_BUFFER: usize = 64 << 10;
 
 /// A buffered writer. An error may show only in a later call, so end with [`Self::finish`].
@@ -77,7 +79,7 @@ impl<W: Write + Send + 'static> Write for WriteBehind<W> {
             Stage::Direct { inner, written } => {
                 *written += self.buffer.len();
                 inner.write_all(self.buffer.drain(..).as_slice())?;
-                if *written >= BLOCK { self.start_thread() } else { Ok(()) }
+                if *written >= DIRECT { self.start_thread() } else { Ok(()) }
             }
             Stage::Behind { full, empty, .. } => {
                 _ = full.send(mem::take(&mut self.buffer));
@@ -115,8 +117,8 @@ mod tests {
 
     #[test]
     fn reports_a_failure_of_the_second_thread() {
-        for blocks in [3, 9] {
-            let mut out = WriteBehind::new(io::Cursor::new(vec![0; 2 * BLOCK].into_boxed_slice()));
+        for blocks in [4, 9] {
+            let mut out = WriteBehind::new(io::Cursor::new(vec![0; 3 * BLOCK].into_boxed_slice()));
             let result = io::copy(&mut io::repeat(1).take(blocks * BLOCK as u64), &mut out).and_then(|_| out.finish());
             assert_eq!(result.unwrap_err().kind(), io::ErrorKind::WriteZero);
         }
