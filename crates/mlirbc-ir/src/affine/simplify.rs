@@ -6,7 +6,7 @@ use super::AffineExprKind::{Binary, Constant, Dim, Symbol};
 use super::AffineOp::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use super::{AffineExpr, AffineExprKind, AffineOp};
 use crate::stack::descend;
-use crate::{Context, Id};
+use crate::{Context, Id, TooLarge};
 
 /// The ways in which producers differ when they simplify an expression. The default is mlir-opt 22.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +56,13 @@ impl Context {
     /// Whether an expression is free of dimensions.
     pub fn is_symbolic(&self, expr: AffineExpr) -> bool {
         self.facts(expr).symbolic
+    }
+
+    /// Accounts for dividing one sum term by term, which a text could ask for again and again. Once this fails,
+    /// quotients are no longer simplified.
+    pub fn admit_affine_division(&mut self) -> Result<(), TooLarge> {
+        const COST: usize = 64;
+        self.expand(1, COST)
     }
 
     /// A constant expression.
@@ -256,7 +263,8 @@ impl Simplifier<'_> {
             return divides(c, k).then(|| self.build_with(Mul, x, k.wrapping_div(c)));
         }
         let (x, y) = self.operands(Add, a).filter(|_| op == FloorDiv)?;
-        (self.is_multiple(x, c) || self.is_multiple(y, c)).then(|| {
+        let splits = self.is_multiple(x, c) || self.is_multiple(y, c);
+        (splits && self.ctx.admit_affine_division().is_ok()).then(|| {
             let [x, y] = [x, y].map(|term| self.build_with(FloorDiv, term, c));
             self.build(Add, x, y)
         })

@@ -153,6 +153,9 @@ impl<'a> Parser<'a, '_, '_> {
                 return Err(at_operator.error(message));
             }
             product = self.ctx.affine_binary(self.rules, op, product, factor);
+            if op == AffineOp::FloorDiv {
+                self.ctx.admit_affine_division().map_err(|limit| at_operator.error(limit.to_string()))?;
+            }
         }
     }
 

@@ -45,6 +45,14 @@ fn aliases(sigil: char, first: &str, step: &str, count: usize) -> String {
 }
 
 #[test]
+fn dividing_a_long_affine_sum_again_and_again_is_refused() {
+    let sum = (0..3000).map(|term| format!("(d0 mod {})", term + 2)).collect::<Vec<_>>().join(" + ");
+    let map = |times| with_attribute(&format!("affine_map<(d0) -> (({sum}){})>", " floordiv -1".repeat(times)));
+    assert!(load(map(2)).is_ok());
+    assert_refused(load(map(3000)), "expands past the limit");
+}
+
+#[test]
 fn nesting_past_the_limit_is_refused() {
     let too_deep = |open, inside, close| nested(open, inside, close, MAX_NESTING + 1);
     for attribute in [
