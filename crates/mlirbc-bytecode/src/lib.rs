@@ -17,7 +17,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod absent;
 mod detect;
+mod held;
 mod layout;
 mod native;
 mod read;
@@ -25,6 +27,7 @@ mod retarget;
 mod stored;
 mod write;
 
+pub use absent::refuse_absent;
 pub use detect::{Detection, Reason, detect, read_chosen, read_detected};
 pub use read::{Decoder, Locations, read};
 pub use retarget::retarget;

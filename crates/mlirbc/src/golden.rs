@@ -79,7 +79,10 @@ pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &S
         let container = require_bytecode(&model.bytes)?;
         save.producer.get_or_insert_with(|| container.producer.to_vec());
         save.version.get_or_insert(container.version);
-        save.target.get_or_insert_with(|| model.document.profile().to_owned());
+        let profile = model.document.profile();
+        if save.target.is_none() && load.profile.get_or_insert_with(|| profile.to_owned()) != profile {
+            save.target = Some(profile.to_owned());
+        }
         let module = &model.document.module;
         load.implicit_module &= module.op(module.root).is("builtin.module");
         if let Some(name) = source_name_in(&module.ctx, source, &load.source_name) {

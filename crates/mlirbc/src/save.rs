@@ -103,7 +103,13 @@ impl Document {
         let producer = options.producer.clone().unwrap_or_else(|| default_producer(self.profile()).into());
         checked_producer(&producer)?;
         let write_options = WriteOptions { producer, version: options.version.unwrap_or_default() };
-        let write = || mlirbc_bytecode::write(&self.module, &self.grammar, &write_options);
+        let write = || {
+            // With a producer of its own and no target, the file may be for a newer build than the profile's.
+            if options.target.is_some() || options.producer.is_none() {
+                mlirbc_bytecode::refuse_absent(&self.module, &self.grammar)?;
+            }
+            mlirbc_bytecode::write(&self.module, &self.grammar, &write_options)
+        };
         match if options.verify { self.verify_beside(write)? } else { write() } {
             Ok(chunks) => Ok(Bytecode(Layout::Encoded(chunks))),
             Err(error) => Err(self.refuse(error.op(), &error)),

@@ -1,12 +1,13 @@
 //! Dialects' attributes and types, from one profile to another.
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Attr, AttrKind, Context, Entity, List, Module, Rewriter, Str, Type, TypeKind};
-use mlirbc_tables::{EntityDef, Kind, ParameterKind};
+use mlirbc_ir::{Attr, AttrKind, Context, Entity, Module, Rewriter, Str, Type, TypeKind};
+use mlirbc_tables::{EntityDef, Kind, ParameterDef, ParameterKind};
 use mlirbc_text::EntryPrinter;
 
 use super::{Outcome, Parsers, Route};
 use crate::WriteError;
+use crate::held::Held;
 
 pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), WriteError> {
     let mut mover = Mover { route, parsers: route.parsers(), differs: HashMap::new() };
@@ -33,29 +34,6 @@ struct Mover<'a> {
     differs: HashMap<(Kind, Str), bool>,
 }
 
-/// How the IR holds an attribute or a type of a dialect.
-enum Held {
-    Described { kind: Kind, name: Str, parameters: List<Option<Attr>> },
-    Verbatim { dialect: Str },
-}
-
-fn held(ctx: &Context, entity: Entity) -> Option<Held> {
-    match entity {
-        Entity::Attr(attr) => match ctx[attr] {
-            AttrKind::Dialect { name, parameters, .. } => {
-                Some(Held::Described { kind: Kind::Attribute, name, parameters })
-            }
-            AttrKind::Verbatim { dialect, .. } => Some(Held::Verbatim { dialect }),
-            _ => None,
-        },
-        Entity::Type(ty) => match ctx[ty] {
-            TypeKind::Dialect { name, parameters } => Some(Held::Described { kind: Kind::Type, name, parameters }),
-            TypeKind::Verbatim { dialect, .. } => Some(Held::Verbatim { dialect }),
-            _ => None,
-        },
-    }
-}
-
 fn enum_name(kind: &ParameterKind) -> Option<&str> {
     match kind {
         ParameterKind::Enum(name) => Some(name),
@@ -67,7 +45,7 @@ fn enum_name(kind: &ParameterKind) -> Option<&str> {
 impl Mover<'_> {
     fn is_affected(&mut self, ctx: &Context, entity: Entity) -> bool {
         let (from, to) = (&self.route.from.profile, &self.route.to.profile);
-        match held(ctx, entity) {
+        match Held::of(ctx, entity) {
             None => false,
             Some(Held::Verbatim { dialect }) => to.dialect(&ctx[dialect]).is_some(),
             Some(Held::Described { kind, name, .. }) => *self.differs.entry((kind, name)).or_insert_with(|| {
@@ -82,7 +60,7 @@ impl Mover<'_> {
 
     fn entity(&mut self, ctx: &mut Context, entity: Entity) -> Outcome<Entity> {
         let Route { from, to } = self.route;
-        match held(ctx, entity).filter(|_| self.is_affected(ctx, entity)) {
+        match Held::of(ctx, entity).filter(|_| self.is_affected(ctx, entity)) {
             None => Ok(entity),
             Some(Held::Verbatim { .. }) => {
                 let text = EntryPrinter::new(ctx, from).print(entity).map_err(|error| error.to_string())?.text.to_vec();
@@ -130,7 +108,16 @@ impl Mover<'_> {
             let default = self.parsers.target.parameter_default(ctx, theirs, position).ok().flatten();
             moved[position] = Some(value).filter(|&value| Some(value) != default);
         }
-        match theirs.parameters.iter().zip(&moved).find(|(parameter, value)| !parameter.optional && value.is_none()) {
+        // A hook may leave out a parameter that both tables require.
+        let is_new_demand = |parameter: &ParameterDef| {
+            !parameter.optional && ours.parameter(&parameter.name).is_none_or(|index| ours.parameters[index].optional)
+        };
+        match theirs
+            .parameters
+            .iter()
+            .zip(&moved)
+            .find(|(parameter, value)| value.is_none() && is_new_demand(parameter))
+        {
             Some((parameter, _)) => Err(format!("{profile} requires the parameter '{}'", parameter.name)),
             None => Ok(moved),
         }

@@ -47,6 +47,7 @@ impl<'a> Apply<'a> for EntityDecoder<'a> {
                 }
             }
             "typed" => def.typed = edit != Edit::Remove,
+            "absent" => def.absent = edit != Edit::Remove,
             "encoding" if edit == Edit::Remove => self.encodings.clear(),
             "encoding" => self.encodings.push(line),
             "stands-for" => def.stands_for = setting(line, edit)?,
@@ -61,6 +62,7 @@ impl<'a> Apply<'a> for EntityDecoder<'a> {
 fn set_parameter_field(parameter: &mut ParameterDef, key: &str, value: Option<&str>) -> Option<()> {
     match (key, value) {
         ("optional", None) => parameter.optional = true,
+        ("absent", None) => parameter.absent = true,
         ("required", None) => (parameter.optional, parameter.default) = (false, None),
         ("default", Some(value)) => (parameter.optional, parameter.default) = (true, unless_empty(value)),
         ("list", None) if !matches!(parameter.kind, ParameterKind::List(_)) => {

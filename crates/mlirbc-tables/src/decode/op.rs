@@ -62,6 +62,7 @@ impl<'a> Apply<'a> for OpDecoder<'a> {
             "parents" => edit_names(&mut def.parents, line, edit)?,
             "with" => def.data.apply(line, edit)?,
             "complete" => def.hooks.complete = setting(line, edit)?,
+            "absent" => def.absent = edit != Edit::Remove,
             "stored-as" => def.stored_name = setting(line, edit)?,
             "names" => def.hooks.names = setting(line, edit)?,
             rule @ ("same-type" | "derive") if edit == Edit::Remove => {

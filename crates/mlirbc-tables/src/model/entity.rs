@@ -19,6 +19,8 @@ pub struct EntityDef {
     pub encodings: Vec<Encoding>,
     /// The builtin type that a type mirrors: a scalar's name, or `complex` or `tensor` with their parameters.
     pub stands_for: Option<String>,
+    /// Whether the producer lacks it, so that it can only be read.
+    pub absent: bool,
 }
 
 /// Where the alias of an attribute or type comes from.
@@ -41,6 +43,8 @@ pub struct ParameterDef {
     pub optional: bool,
     /// The value, spelled as the parameter is, that counts as leaving it out.
     pub default: Option<String>,
+    /// Whether the producer lacks it, so that it can only be read.
+    pub absent: bool,
 }
 
 /// What a parameter holds, and the attribute that stands for it in memory.

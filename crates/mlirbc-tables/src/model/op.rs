@@ -40,6 +40,8 @@ pub struct OpDef {
     pub same_types: Vec<Vec<Slot>>,
     /// Types that follow from other types.
     pub derived_types: Vec<DerivedType>,
+    /// Whether the producer lacks it, so that it can only be read.
+    pub absent: bool,
     /// The name that bytecode gives it, if the producer knows it by another.
     pub stored_name: Option<String>,
     /// Names of Rust hooks.

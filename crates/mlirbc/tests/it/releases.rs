@@ -63,6 +63,20 @@ fn a_file_moves_from_any_release_to_what_any_other_writes() {
 }
 
 #[test]
+fn a_sub_channel_type_is_refused_before_release_21() {
+    let alias = "!q = !quant.uniform<i8:f32:{0:1}, {1.0, 2.0}>\n";
+    let text = format!("{alias}func.func private @f(tensor<2x!q>)");
+    assert!(convert(text.clone(), Some("mlir-22"), &to("mlir-21")).is_ok());
+    for target in ["mlir-20", "mlir-19", "mlir-17"] {
+        for from in ["mlir-22", target] {
+            assert!(refusal(text.clone(), from, target).contains(&format!("{target} does not have !quant.uniform")));
+        }
+        assert!(convert(text.replace(":{0:1}", ":0"), Some("mlir-22"), &to(target)).is_ok(), "it has per-axis types");
+        assert!(convert(format!("{alias}{CALL}"), None, &to(target)).is_ok(), "no op holds the type");
+    }
+}
+
+#[test]
 fn the_generic_form_of_every_release_parses() {
     for release in RELEASES {
         let options = LoadOptions { profile: Some(release.into()), ..LoadOptions::default() };

@@ -71,6 +71,29 @@ fn custom_syntax_loses_nothing() {
 }
 
 #[test]
+fn vhlo_that_jaxlib_lacks_is_read_and_kept_but_not_written_for_it() {
+    let cases = [
+        (
+            r#"%0 = "vhlo.fma_v1"(%p, %p, %p) : (tensor<i1>, tensor<i1>, tensor<i1>) -> i1"#,
+            "jax-0.10 does not have this op",
+        ),
+        (r#""t.op"() {a = [!vhlo.f8E5M3FNU_v1]} : () -> ()"#, "jax-0.10 does not have !vhlo.f8E5M3FNU_v1"),
+    ];
+    for (op, reason) in cases {
+        let document = load(&function(op), "jax-0.10").unwrap();
+        let error = document.save(&SaveOptions::default()).err().unwrap().to_string();
+        assert!(error.contains(reason), "{error}");
+
+        let newer = SaveOptions { producer: Some("StableHLO_v1.99.0".into()), ..SaveOptions::default() };
+        let bytes = document.save(&newer).unwrap().to_vec().unwrap();
+        mlirbc::golden::assert_matches(function(op), &bytes);
+        let read = Document::load(bytes, &LoadOptions::default()).unwrap();
+        assert_eq!(text_of(&read, false), text_of(&document, false));
+        assert!(read.save(&SaveOptions { target: Some("jax-0.10".into()), ..newer }).is_err());
+    }
+}
+
+#[test]
 fn jaxlib_is_given_only_what_it_has() {
     let to_jax = |op: &str| {
         let options = SaveOptions { target: Some("jax-0.10".into()), ..SaveOptions::default() };
