@@ -70,6 +70,7 @@ class Bench:
     references: list[str]
     runs: int
     folder: Path
+    profile: str
 
     @property
     def output(self) -> Path:
@@ -101,9 +102,10 @@ class Bench:
 
     def rows(self, source: Path, works: list[str]) -> Iterator[list[str]]:
         text, bytecode, output = str(source), str(self.folder / "input.mlirbc"), ["-o", str(self.output)]
-        run([self.mlirbc, "convert", text, "-o", bytecode], Path.cwd())
+        convert = ["convert", text, "--from", self.profile]
+        run([self.mlirbc, *convert, "-o", bytecode], Path.cwd())
         commands: dict[str, tuple[list[str], list[str] | None]] = {
-            "convert": (["convert", text, *output], [text, "--emit-bytecode"]),
+            "convert": ([*convert, *output], [text, "--emit-bytecode"]),
             "print": (["print", bytecode, *output], [bytecode]),
             "inspect": (["inspect", bytecode], None),
             "verify": (["verify", bytecode], None),
@@ -140,6 +142,7 @@ def main() -> int:
     )
     parser.add_argument("--runs", type=int, default=5, help="runs of each command (default: %(default)s)")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the size of the generated inputs")
+    parser.add_argument("--profile", default="mlir-22", help="the profile of the text (default: %(default)s)")
     parser.add_argument("--mlirbc", type=Path, default=ROOT / "target/release/mlirbc")
     parser.add_argument("--references", nargs="*", default=REFERENCES, help="(default: %(default)s)")
     args = parser.parse_args()
@@ -148,7 +151,7 @@ def main() -> int:
     print_row(COLUMNS)
     print_row(["---"] * len(COLUMNS))
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(str(args.mlirbc.resolve()), args.references, args.runs, Path(folder))
+        bench = Bench(str(args.mlirbc.resolve()), args.references, args.runs, Path(folder), args.profile)
         try:
             for name in args.inputs or names:
                 generated = name in names

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mlirbc_builtin::{Encodings, Fields, Sink, Source, decode_dense, encode_dense_data};
 use mlirbc_ir::{Attr, AttrKind, Blob, Context, List, Resource, Str, Type, TypeKind};
 use mlirbc_tables::{AttrClass, Encoding, EntityDef, ParameterKind, Profile, Wire};
-use mlirbc_text::{EntryParser, ParseError};
+use mlirbc_text::{EntryParser, Grammar, ParseError};
 use mlirbc_varint::Result;
 use smallvec::{SmallVec, smallvec};
 
@@ -23,10 +23,15 @@ pub(crate) trait NativeSource: Source {
 }
 
 impl Codec {
-    /// The codec of a definition whose parameters have no defaults, which needs nothing from a context.
-    pub fn without_defaults(def: &Arc<EntityDef>) -> Option<Self> {
-        let is_plain = def.parameters.iter().all(|parameter| parameter.default.is_none());
-        is_plain.then(|| Self { def: def.clone(), defaults: vec![None; def.parameters.len()] })
+    /// The codec of a definition whose only defaults are numbers that `ctx` holds already, as nearly all are.
+    pub fn find(def: &Arc<EntityDef>, grammar: &Grammar, ctx: &Context) -> Option<Self> {
+        let mut scratch = Context::new();
+        let mut codec = Self::bind(def.clone(), &mut EntryParser::new(grammar), &mut scratch).ok()?;
+        for default in codec.defaults.iter_mut().flatten() {
+            let AttrKind::Integer { ty: ty @ (Type::I1 | Type::I64), bits } = scratch[*default] else { return None };
+            *default = ctx.find_integer(ty, bits)?;
+        }
+        Some(codec)
     }
 
     pub fn bind(def: Arc<EntityDef>, parser: &mut EntryParser, ctx: &mut Context) -> Result<Self, ParseError> {

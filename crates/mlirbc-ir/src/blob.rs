@@ -9,6 +9,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
 use crate::id::define_id;
+use crate::intern::Positions;
 use crate::{Context, Id};
 
 /// Bytes that may still lie in the input as hex text, to be decoded straight into the output.
@@ -106,7 +107,7 @@ define_id! {
 pub(crate) struct Blobs {
     blobs: Vec<Blob>,
     /// The first blob with each hash of length and ends.
-    by_ends: HashMap<u64, Data>,
+    by_ends: Positions,
     /// Later blobs whose ends were taken, by the hash of all their bytes.
     by_content: HashMap<u64, Vec<Data>>,
     hasher: RandomState,
@@ -135,28 +136,29 @@ impl Blobs {
     #[inline]
     fn find_by_ends(&self, bytes: &[u8]) -> Option<Data> {
         let hash = self.hash_ends(bytes.len(), Self::ends(bytes.len()).map(|range| &bytes[range]));
-        self.by_ends.get(&hash).copied().filter(|data| *self.blobs[data.index()].bytes() == *bytes)
+        self.by_ends.find(hash, |first| *self.blobs[first].bytes() == *bytes).map(Data::at)
     }
 
     #[inline]
-    fn hash_ends(&self, len: usize, ends: [&[u8]; 2]) -> u64 {
-        self.hasher.hash_one((len, ends))
+    fn hash_ends(&self, len: usize, ends: [&[u8]; 2]) -> u32 {
+        self.by_ends.hash((len, ends))
     }
 
     fn intern(&mut self, blob: Blob) -> Data {
         let fresh = Data::at(self.blobs.len());
         let [head, tail] = Self::ends(blob.len());
         let hash = self.hash_ends(blob.len(), [blob.read(head, &mut Vec::new()), blob.read(tail, &mut Vec::new())]);
-        let first = *self.by_ends.entry(hash).or_insert(fresh);
-        if first != fresh {
-            if self.blobs[first.index()] == blob {
-                return first;
+        if let Some(first) = self.by_ends.find(hash, |_| true) {
+            if self.blobs[first] == blob {
+                return Data::at(first);
             }
             let candidates = self.by_content.entry(self.hash(&blob, blob.pieces())).or_default();
             if let Some(&equal) = candidates.iter().find(|data| self.blobs[data.index()] == blob) {
                 return equal;
             }
             candidates.push(fresh);
+        } else {
+            self.by_ends.insert(hash, fresh.index());
         }
         self.blobs.push(blob);
         fresh

@@ -11,7 +11,7 @@ use crate::limits::MAX_EXPANSION;
 use crate::list::Pools;
 use crate::location::FileIndexing;
 use crate::resource::Resources;
-use crate::{AffineExprKind, Attr, AttrKind, Id, IdMap, Type, TypeKind};
+use crate::{AffineExprKind, Attr, AttrKind, Data, Id, IdMap, List, NamedAttr, Type, TypeKind};
 
 define_id! {
     /// An interned string. Strings are bytes: they may hold NULs and need not be UTF-8.
@@ -34,6 +34,16 @@ struct OpNameParts {
     dialect: Str,
 }
 
+/// The first attribute that was made of each part. Most parts have no other, so most attributes need no hashing.
+#[derive(Clone, Default)]
+struct Holders {
+    dictionaries: IdMap<List<NamedAttr>, Option<Attr>>,
+    arrays: IdMap<List<Attr>, Option<Attr>>,
+    types: IdMap<Type, Option<Attr>>,
+    data: IdMap<Data, Option<Attr>>,
+    locations: IdMap<Attr, Option<Attr>>,
+}
+
 /// Interns strings, lists, attributes and types, and holds the dialect resources they refer to.
 ///
 /// Index it with an id to see what the id stands for. Ids mean nothing in another context, except
@@ -43,6 +53,7 @@ pub struct Context {
     strings: SliceInterner<u8>,
     /// Every string has its attribute from the start, because bytecode stores names as attributes.
     string_attrs: Vec<Attr>,
+    holders: Holders,
     op_names: Vec<OpNameParts>,
     op_name_ids: IdMap<Str, Option<OpName>>,
     types: Interner<TypeKind>,
@@ -68,6 +79,7 @@ impl Context {
         let mut ctx = Self {
             strings: SliceInterner::default(),
             string_attrs: Vec::new(),
+            holders: Holders::default(),
             op_names: Vec::new(),
             op_name_ids: IdMap::default(),
             types: Interner::default(),
@@ -84,7 +96,7 @@ impl Context {
             ctx.types.intern(kind);
         }
         for kind in Attr::PREDEFINED {
-            ctx.attrs.intern(kind);
+            ctx.attr(kind);
         }
         ctx.add_string_attr(Str::EMPTY);
         ctx
@@ -110,6 +122,15 @@ impl Context {
         self.string_attrs.push(attr);
     }
 
+    pub(crate) fn string_count(&self) -> usize {
+        self.strings.len()
+    }
+
+    /// The integer attribute of at most 64 bits with these bits, if the context has it.
+    pub fn find_integer(&self, ty: Type, bits: u64) -> Option<Attr> {
+        self.attrs.find(&AttrKind::Integer { ty, bits }).map(Attr::at)
+    }
+
     /// The string with these bytes, if the context has it.
     pub fn find_str(&self, bytes: impl AsRef<[u8]>) -> Option<Str> {
         self.strings.find(bytes.as_ref()).map(Str::at)
@@ -129,12 +150,26 @@ impl Context {
     /// Interns an attribute as it is given. Kinds that have a canonical form name their constructor.
     #[inline]
     pub fn attr(&mut self, kind: AttrKind) -> Attr {
-        match kind {
+        let holder = match kind {
             AttrKind::String(string) => return self.string_attr(string),
-            AttrKind::FileLocation { file, .. } => self.index_locations_in(file),
-            _ => {}
+            AttrKind::Dictionary(entries) => &mut self.holders.dictionaries[entries],
+            AttrKind::Array(items) => &mut self.holders.arrays[items],
+            AttrKind::Type(ty) => &mut self.holders.types[ty],
+            AttrKind::Dense { data, .. } | AttrKind::DenseArray { data, .. } => &mut self.holders.data[data],
+            AttrKind::NameLocation { child, .. } | AttrKind::CallSiteLocation { callee: child, .. } => {
+                &mut self.holders.locations[child]
+            }
+            AttrKind::FileLocation { file, .. } => {
+                self.index_locations_in(file);
+                return Attr::at(self.attrs.intern(kind));
+            }
+            _ => return Attr::at(self.attrs.intern(kind)),
+        };
+        match *holder {
+            None => *holder.insert(Attr::at(self.attrs.push_unindexed(kind))),
+            Some(first) if self.attrs.values[first.index()] == kind => first,
+            Some(_) => Attr::at(self.attrs.intern(kind)),
         }
-        Attr::at(self.attrs.intern(kind))
     }
 
     /// Interns a type as it is given. Kinds that have a canonical form name their constructor.

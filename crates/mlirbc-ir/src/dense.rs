@@ -96,8 +96,11 @@ fn packed_splat(blob: &Blob, count: u64) -> Option<u8> {
     equal.then_some(fill)
 }
 
-/// Whether a blob repeats its first `period` bytes. The short look first spares real weights a scan.
+/// Whether a blob repeats its first `period` bytes. A short look first spares real weights the decoding of a whole piece.
 fn repeats(blob: &Blob, period: usize) -> bool {
+    if let Blob::Raw(bytes) = blob {
+        return bytes[..bytes.len() - period] == bytes[period..];
+    }
     let equal_up_to = |end: usize| blob.slice(0..end - period) == blob.slice(period..end);
     equal_up_to(blob.len().min(period * 16)) && equal_up_to(blob.len())
 }
@@ -120,7 +123,7 @@ impl Context {
                 None => (self.shared_data(blob), false),
             }
         } else if blob.len() == layout.size() || (whole && count > 0 && repeats(&blob, layout.size())) {
-            (self.data(&blob.slice(0..layout.size()).bytes()), true)
+            (self.data(blob.read(0..layout.size(), &mut Vec::new())), true)
         } else if whole {
             (self.shared_data(blob), false)
         } else {

@@ -37,7 +37,12 @@ impl Positions {
     }
 
     pub(crate) fn insert(&mut self, hash: u32, position: usize) {
-        self.slots.insert_unique(widen(hash), Slot { hash, position: position as u32 }, |slot| widen(slot.hash));
+        let rehash = |slot: &Slot| widen(slot.hash);
+        if self.slots.len() == self.slots.capacity() {
+            // Slots are small, and moving them costs more than the room for a fourfold step.
+            self.slots.reserve(3 * self.slots.len() + 16, rehash);
+        }
+        self.slots.insert_unique(widen(hash), Slot { hash, position: position as u32 }, rehash);
     }
 }
 
@@ -62,6 +67,10 @@ impl<T: Hash + Eq> Interner<T> {
             self.positions.insert(hash, self.values.len());
             self.push_unindexed(value)
         })
+    }
+
+    pub(crate) fn find(&self, value: &T) -> Option<usize> {
+        self.positions.find(self.positions.hash(value), |position| self.values[position] == *value)
     }
 
     /// Adds a value that look-ups will not see until [`Self::index`] is called for it.

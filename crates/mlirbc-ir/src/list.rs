@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Index;
 
 use crate::intern::SliceInterner;
-use crate::{AffineExpr, Attr, Context, NamedAttr, Str, Type};
+use crate::{AffineExpr, Attr, Context, Id, NamedAttr, Str, Type};
 
 /// A list interned by [`Context::list`]. Index the context with it to get the slice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +19,18 @@ impl<T> List<T> {
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
+    }
+}
+
+impl<T: Copy> Id for List<T> {
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    fn from_index(index: usize) -> Self {
+        Self(index as u32, PhantomData)
     }
 }
 

@@ -25,14 +25,20 @@ impl std::error::Error for TooDeep {}
 /// Runs one level of a recursion that is `depth` levels deep, on more stack if need be.
 #[inline]
 pub fn descend<R>(depth: usize, level: impl FnOnce() -> R) -> Result<R, TooDeep> {
+    if depth > MAX_NESTING { Err(TooDeep::Levels) } else { Ok(deepen(depth, level)) }
+}
+
+/// [`descend`] without a limit, for IR that is in memory already.
+#[inline]
+pub(crate) fn deepen<R>(depth: usize, level: impl FnOnce() -> R) -> R {
     // Finding the end of the stack costs a read of /proc, which shallow input should not pay for.
     const SHALLOW: usize = 16;
-    if depth < SHALLOW { Ok(level()) } else { descend_deeply(depth, level) }
+    if depth < SHALLOW { level() } else { with_room(level) }
 }
 
 #[cold]
-fn descend_deeply<R>(depth: usize, level: impl FnOnce() -> R) -> Result<R, TooDeep> {
+fn with_room<R>(level: impl FnOnce() -> R) -> R {
     const RESERVE: usize = 256 << 10;
     const GROWTH: usize = 8 << 20;
-    if depth > MAX_NESTING { Err(TooDeep::Levels) } else { Ok(stacker::maybe_grow(RESERVE, GROWTH, level)) }
+    stacker::maybe_grow(RESERVE, GROWTH, level)
 }

@@ -13,10 +13,11 @@ pub struct UseOrders {
 impl UseOrders {
     /// Finds the unusual use lists among the ops under `root`.
     pub fn of(body: &Body, root: Op) -> Self {
-        let uses = || body.walk(root).flat_map(|op| body.uses(op));
+        let mut uses = Vec::new();
+        body.walk(root).for_each(|op| uses.extend(body.uses(op)));
         let mut orders = Self::default();
         let mut latest = IdMap::<Value, u32>::with_len(body.value_count());
-        uses().for_each(|operand| {
+        uses.iter().for_each(|&operand| {
             let (value, time) = (body.used_value(operand), body.use_time(operand));
             if time < std::mem::replace(&mut latest[value], time) && orders.slots[value] == 0 {
                 orders.permutations.push(Vec::new());
@@ -26,7 +27,7 @@ impl UseOrders {
         if orders.is_empty() {
             return orders;
         }
-        uses().for_each(|operand| {
+        uses.iter().for_each(|&operand| {
             if let Some(slot) = orders.slots[body.used_value(operand)].checked_sub(1) {
                 orders.permutations[slot as usize].push(body.use_time(operand));
             }

@@ -127,6 +127,11 @@ impl<'a> Cursor<'a> {
         &self.text[start..self.token_end.max(start)]
     }
 
+    /// What stands before the next token on its line.
+    pub(crate) fn line_so_far(&self) -> &'a [u8] {
+        &self.text[self.line_start..self.offset]
+    }
+
     /// Whether no token is left.
     #[inline]
     pub fn at_end(&self) -> bool {

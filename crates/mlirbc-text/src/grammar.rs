@@ -15,7 +15,8 @@ pub struct Grammar {
     pub hooks: &'static [HookSet],
 }
 
-/// Finds a hook of one kind, and gives what it holds.
+/// Finds a hook of one kind, and gives what it holds: `find_hook!(grammar, name, Op(parse, print))`.
+#[macro_export]
 macro_rules! find_hook {
     ($grammar:expr, $name:expr, $kind:ident($($part:ident),+)) => {
         $grammar.hooks_named($name).find_map(|hook| match hook {
@@ -24,7 +25,6 @@ macro_rules! find_hook {
         })
     };
 }
-pub(crate) use find_hook;
 
 /// The custom syntax of an op, with every hook found.
 pub(crate) enum OpSyntax {

@@ -11,6 +11,7 @@ mod format;
 mod grammar;
 mod hooks;
 pub mod literal;
+mod name_set;
 mod output;
 mod parser;
 mod printer;
@@ -22,7 +23,7 @@ pub use grammar::Grammar;
 pub use hooks::{FinishHook, Hook, HookSet, ParameterValues, Printed, TransformHook};
 pub use output::Output;
 pub use parser::{
-    Argument, EntryParser, Location, OpState, Operand, Operands, ParseOptions, Parsed, Parser, Shape, Types,
+    Argument, EntryParser, Location, OpState, Operand, Operands, ParseOptions, Parsed, Parser, Shape, Sharing, Types,
     parse_module,
 };
 pub use printer::{

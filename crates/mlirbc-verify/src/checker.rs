@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use mlirbc_ir::{Context, Entity, IdMap, Module, OpName, OpRef, Type};
+use mlirbc_ir::{Context, Entity, IdMap, Importer, Module, OpName, OpRef, Type};
 use mlirbc_tables::OpView;
 use mlirbc_text::{EntryPrinter, Grammar};
 
@@ -32,8 +32,8 @@ pub struct Checker<'a> {
     /// For each op that a table describes well enough to verify it.
     pub(crate) rules: IdMap<OpName, Option<Rules>>,
     pub(crate) symbol_tables: RefCell<SymbolTables>,
-    /// A copy of the context, in which hooks can derive types that the module lacks.
-    pub(crate) scratch: RefCell<Option<Context>>,
+    /// A context in which hooks can derive types that the module lacks, and the way into it.
+    pub(crate) scratch: RefCell<Option<(Context, Importer<'a>)>>,
 }
 
 impl<'a> Checker<'a> {

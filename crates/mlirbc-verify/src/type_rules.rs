@@ -1,8 +1,8 @@
 //! The part of the third stage that tables state as rules between types.
 
-use mlirbc_ir::{Context, DYNAMIC, Type, TypeKind};
+use mlirbc_ir::{Context, DYNAMIC, Importer, Type, TypeKind};
 use mlirbc_tables::{DerivedType, OpView, Slot, Traits};
-use mlirbc_text::{Hook, Types};
+use mlirbc_text::{Types, find_hook};
 
 use crate::{Checker, Result, require};
 
@@ -69,16 +69,16 @@ impl Checker<'_> {
     }
 
     fn check_derived_types(&self, op: OpView<'_>, rule: &DerivedType) -> Result {
-        let transform = self.grammar.hooks_named(&rule.hook).find_map(|hook| match hook {
-            Hook::Transform(transform) => Some(transform),
-            _ => None,
-        });
+        let transform = find_hook!(self.grammar, &rule.hook, Transform(hook));
         let (Some(transform), &[source]) = (transform, &*types_in(op, rule.source)) else { return Ok(()) };
         let types = types_in(op, rule.target);
-        let derived = transform(self.scratch.borrow_mut().get_or_insert_with(|| op.ctx.clone()), source);
-        let follows = match derived.as_deref() {
-            Some(&[only]) => types.iter().all(|&ty| ty == only),
-            Some(derived) => *derived == *types,
+        let mut scratch = self.scratch.borrow_mut();
+        let (ctx, importer) = scratch.get_or_insert_with(|| (Context::new(), Importer::new(&self.module.ctx)));
+        let given: Types = types.iter().map(|&ty| importer.ty(ctx, ty)).collect();
+        let origin = importer.ty(ctx, source);
+        let follows = match transform(ctx, origin).as_deref() {
+            Some(&[only]) => given.iter().all(|&ty| ty == only),
+            Some(derived) => *derived == *given,
             // The source may be of a dialect whose types are not understood.
             None => true,
         };

@@ -81,6 +81,7 @@ fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Docu
         range: (part.len() < text.len()).then_some(part),
         implicit_module: options.implicit_module,
         allow_unknown_dialects: options.allow_unknown_dialects,
+        ..ParseOptions::default()
     };
     // UTF-16 may parse as nothing at all, since its NULs are white space, so this cannot wait for an error.
     foreign::refuse_other_format(text)?;

@@ -1,9 +1,6 @@
 //! Verifying a document.
 
-use std::panic::resume_unwind;
-use std::thread;
-
-use mlirbc_ir::{Id, Module, Op};
+use mlirbc_ir::{Id, Module, Op, parallel};
 use mlirbc_text::EntryPrinter;
 use mlirbc_verify::Fault;
 
@@ -29,15 +26,8 @@ impl Document {
 
     /// Verifies the IR while `work` runs, on another thread if the module is large enough to pay for one.
     pub(crate) fn verify_beside<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        const FEWEST_OPS: usize = 2000;
-        if self.module.body.op_count() < FEWEST_OPS {
-            return self.verify().map(|()| work());
-        }
-        thread::scope(|scope| {
-            let verdict = thread::Builder::new().spawn_scoped(scope, || self.verify())?;
-            let done = work();
-            verdict.join().unwrap_or_else(|panic| resume_unwind(panic)).map(|()| done)
-        })
+        let (done, verdict) = parallel::join(self.module.is_worth_a_thread(), work, || self.verify());
+        verdict.map(|()| done)
     }
 
     fn explain(&self, Fault { op, message, notes }: Fault) -> Error {

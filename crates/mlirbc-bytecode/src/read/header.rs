@@ -1,5 +1,6 @@
 //! What an op's name, property blob and dictionary come to together.
 
+use hashbrown::HashMap;
 use mlirbc_container::{self as wire, Error, Result, SectionId};
 use mlirbc_ir::{Attr, AttrKind, Context, OpName};
 use mlirbc_tables::{AttrClass, OpDef, Presence, Profile, Storage};
@@ -25,6 +26,37 @@ pub(super) struct Header {
     pub finish: Option<FinishHook>,
 }
 
+/// The headers that were read so far. Most blobs and dictionaries belong to one, which is then found without hashing.
+#[derive(Default)]
+pub(super) struct Headers {
+    all: Vec<(u128, Header)>,
+    /// By the index of a blob, and of a dictionary, one more than the position of the first header that has it.
+    first: [Vec<u32>; 2],
+    others: HashMap<u128, u32>,
+}
+
+impl Headers {
+    #[inline]
+    pub fn get(&mut self, decoder: &mut Decoder<'_>, stored: &StoredHeader) -> Result<Header> {
+        let key = stored.key();
+        let part = stored.properties.map(|blob| (0, blob)).or(stored.attributes.map(|dictionary| (1, dictionary)));
+        let first = part.map(|(table, index)| {
+            let (table, index) = (&mut self.first[table], index as usize);
+            table.resize(table.len().max(index + 1), 0);
+            &mut table[index]
+        });
+        let slot = match first {
+            Some(first) if *first == 0 || self.all[*first as usize - 1].0 == key => first,
+            _ => self.others.entry(key).or_default(),
+        };
+        if *slot == 0 {
+            self.all.push((key, decoder.header(stored)?));
+            *slot = self.all.len() as u32;
+        }
+        Ok(self.all[*slot as usize - 1].1)
+    }
+}
+
 impl StoredHeader {
     #[inline]
     pub fn of(op: &wire::Op<'_>, offset: usize) -> Self {
@@ -44,7 +76,7 @@ impl StoredHeader {
 }
 
 impl Decoder<'_> {
-    pub(super) fn header(&mut self, stored: &StoredHeader) -> Result<Header> {
+    fn header(&mut self, stored: &StoredHeader) -> Result<Header> {
         let (name, (properties, attributes)) = self.held_dictionaries(stored)?;
         if let Some(AttrKind::Undecoded { .. }) = properties.map(|properties| self.ctx[properties]) {
             return Ok(Header { name, properties, attributes, finish: None });
@@ -66,7 +98,7 @@ impl Decoder<'_> {
         let properties =
             stored.properties.map(|blob| self.properties(stored.name as usize, blob as usize)).transpose()?;
         let mut held = (properties, attributes);
-        let mut misfit = kind.misfit_without_blob(profile).filter(|_| properties.is_none());
+        let mut misfit = if properties.is_none() { kind.misfit_without_blob(profile) } else { None };
         match &kind.def {
             Some(def) => {
                 if def.properties.iter().any(|property| is_adapted(def, property)) {

@@ -1,6 +1,5 @@
 //! Building ops, blocks and regions from the events of the IR section.
 
-use hashbrown::HashMap;
 use mlirbc_builtin::may_be_location;
 use mlirbc_container::{self as wire, Error, Event, Result, SectionId};
 use mlirbc_ir::limits::MAX_REGION_NESTING;
@@ -9,7 +8,7 @@ use mlirbc_ir::{Attr, Block, Body, IdMap, Module, NewOp, Op, Region, Type, Use, 
 use mlirbc_text::FinishHook;
 
 use super::decoder::Gap;
-use super::header::{Header, StoredHeader};
+use super::header::{Header, Headers, StoredHeader};
 use super::{Decoder, Locations};
 
 /// The most ops that room is made for before they are read.
@@ -57,8 +56,7 @@ struct Builder {
     outer_frames: Vec<Frame>,
     /// The values of the regions that are open.
     values: Vec<Value>,
-    /// What each op name, property blob and dictionary come to together.
-    headers: HashMap<u128, Header>,
+    headers: Headers,
     use_orders: Vec<UseRecord>,
     unfinished: Vec<(Op, FinishHook)>,
     /// Where the current event starts.
@@ -143,11 +141,8 @@ impl Builder {
             self.frame.undefined = self.body.add_values(stored.results.iter().map(|_| Type::NONE));
             self.values.extend(self.frame.undefined.iter());
         }
-        let key = StoredHeader::of(stored, self.offset).key();
-        let Header { name, properties, attributes, finish } = match self.headers.get(&key) {
-            Some(&header) => header,
-            None => *self.headers.entry(key).or_insert(decoder.header(&StoredHeader::of(stored, self.offset))?),
-        };
+        let Header { name, properties, attributes, finish } =
+            self.headers.get(decoder, &StoredHeader::of(stored, self.offset))?;
         let location = self.location(decoder, stored.location)?;
         let results = self.define(decoder, stored.results.iter().copied(), stored.use_orders)?;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use mlirbc_ir::{Attr, AttrKind, Context, IdMap, Module, NamedAttr, NewOp, Op, OpName, Type};
 use mlirbc_tables::{AttrClass, OPERAND_SEGMENTS, OpDef, OpView, Presence, PropertyDef, Storage};
-use mlirbc_text::{FinishHook, Hook};
+use mlirbc_text::{FinishHook, find_hook};
 use smallvec::SmallVec;
 
 use super::{Outcome, Parsers, Route};
@@ -56,12 +56,10 @@ struct Mover<'a> {
 impl Mover<'_> {
     fn pair(&mut self, ctx: &mut Context, name: OpName) -> Pair {
         let source = self.route.from.profile.op(&ctx[name]);
-        let complete = source.as_ref().and_then(|def| def.hooks.complete.as_ref()).and_then(|hook| {
-            self.route
-                .from
-                .hooks_named(hook)
-                .find_map(|hook| if let Hook::Finish(run) = hook { Some(run) } else { None })
-        });
+        let complete = source
+            .as_ref()
+            .and_then(|def| def.hooks.complete.as_ref())
+            .and_then(|name| find_hook!(self.route.from, name, Finish(hook)));
         Pair {
             source,
             target: self.route.to.profile.op(&ctx[name]),

@@ -62,7 +62,7 @@ pub(super) fn bind_codecs(grammar: &Grammar, ctx: &mut Cow<'_, Context>) -> Resu
                 continue;
             }
             let def = grammar.profile.entity(kind, &ctx[name]).filter(|def| !def.encodings.is_empty());
-            let codec = def.map(|def| match Codec::without_defaults(&def) {
+            let codec = def.map(|def| match Codec::find(&def, grammar, ctx) {
                 Some(codec) => Ok(codec),
                 None => Codec::bind(def, &mut parser, ctx.to_mut()),
             });

@@ -17,7 +17,8 @@ mod shapes;
 use std::borrow::Cow;
 
 use mlirbc_container::{Chunks, Producer, Sections, StringWriter, Version};
-use mlirbc_ir::Module;
+use mlirbc_ir::parallel::join;
+use mlirbc_ir::{Module, UseOrders};
 use mlirbc_text::Grammar;
 
 pub use emit::BlobPayload;
@@ -55,20 +56,30 @@ pub fn write(module: &Module, grammar: &Grammar, options: &WriteOptions) -> Resu
     if profile.switches().read_only {
         return Err(WriteError::new(format!("the profile {} can only be read", profile.name())));
     }
-    let scopes = Scopes::of(module)?;
+    let (version, in_parallel) = (options.version, module.is_worth_a_thread());
     // Old versions and defaults need attributes that the module may lack. Only then is its context copied.
     let mut ctx = Cow::Borrowed(&module.ctx);
-    let shapes = Shapes::of(module, &scopes, grammar, options.version, &mut ctx)?;
+    let (scopes, shapes) = join(in_parallel, || Scopes::of(module), || Shapes::of(module, grammar, version, &mut ctx));
+    let (scopes, shapes) = (scopes?, shapes?);
     let codecs = entries::bind_codecs(grammar, &mut ctx)?;
     let encoder = EntryEncoder { ctx: &ctx, builtin: profile.switches().builtin, codecs };
     let stored_grammar = grammar.as_stored();
-    let numbering = Numbering::of(module, &scopes, &shapes, &encoder, &stored_grammar)?;
+    let (numbering, use_orders) = join(
+        in_parallel,
+        || Numbering::of(module, &scopes, &shapes, &encoder, &stored_grammar),
+        || if version.has_use_orders() { UseOrders::of(&module.body, module.root) } else { UseOrders::default() },
+    );
+    let numbering = numbering?;
 
     let mut strings = StringWriter::default();
-    let names = emit::names(&ctx, &numbering, profile, options.version, &mut strings);
-    let entries = emit::entries(&encoder, &numbering, &mut strings);
-    let (ir, properties) =
-        OpWriter::new(module, &scopes, &shapes, &numbering, &mut strings, profile, options.version).run();
+    let names = emit::names(&ctx, &numbering, profile, version, &mut strings);
+    let entries = |strings: &mut StringWriter| emit::entries(&encoder, &numbering, strings);
+    let ops = OpWriter::new(module, &scopes, &shapes, &numbering, &use_orders, profile, version);
+    // The strings of properties are numbered after those of entries. Few files have any.
+    let (entries, (ir, properties)) = match shapes.has_strings() {
+        true => (entries(&mut strings), ops.run(&mut strings)),
+        false => join(in_parallel, || entries(&mut strings), || ops.run(&mut StringWriter::default())),
+    };
     let resources = resources::sections(module, &numbering, &mut strings);
     Ok(Sections { names, entries, ir, resources, strings, properties }.assemble(producer))
 }

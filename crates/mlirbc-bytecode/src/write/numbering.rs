@@ -78,7 +78,7 @@ impl<K: Id> Table<K> {
             // These bands drift past the true limits of varints, as MLIR's do.
             band_len = (1u64 << (7 * index_bytes)) - band_len;
             let (band, later) = rest.split_at_mut(band_len.min(rest.len() as u64) as usize);
-            band.sort_by_key(|item| (item.dialect != preferred, item.dialect));
+            group_by_dialect(band, preferred);
             let Some(last) = band.last() else { break };
             (rest, preferred) = (later, last.dialect);
         }
@@ -89,6 +89,22 @@ impl<K: Id> Table<K> {
         for (item, slot) in self.items.iter().zip(1..) {
             self.slots[item.key] = slot;
         }
+    }
+}
+
+/// A stable sort by dialect, with `preferred` first. It counts, since there are few dialects and many items.
+fn group_by_dialect<K: Copy>(items: &mut [Item<K>], preferred: u32) {
+    let rank = |item: &Item<K>| if item.dialect == preferred { 0 } else { item.dialect as usize + 1 };
+    if items.is_sorted_by_key(rank) {
+        return;
+    }
+    let mut starts = vec![0; items.iter().map(rank).max().unwrap_or(0) + 2];
+    items.iter().for_each(|item| starts[rank(item) + 1] += 1);
+    (1..starts.len()).for_each(|rank| starts[rank] += starts[rank - 1]);
+    let unsorted = items.to_vec();
+    for item in unsorted {
+        items[starts[rank(&item)]] = item;
+        starts[rank(&item)] += 1;
     }
 }
 
@@ -105,7 +121,7 @@ impl<'a> Numbering<'a> {
         counter.op(module, shapes, module.root)?;
         for (owner, block) in scopes.blocks(body) {
             for argument in body.arguments(block).iter() {
-                counter.attr(body.value_location(argument));
+                counter.location(body.value_location(argument));
                 counter.ty(body.value_type(argument));
             }
             counter.check(module, owner)?;
@@ -181,8 +197,20 @@ impl<'a> Counter<'a> {
         body.value_types(body.results(op)).iter().for_each(|&ty| self.ty(ty));
         self.optional_attr(shapes.dictionary(op));
         shapes.encode_blob(op, self);
-        self.attr(body.location(op));
+        self.location(body.location(op));
         self.check(module, op)
+    }
+
+    /// Most entries of a file are the places of its ops, which hold nothing to count but the name of their file.
+    #[inline]
+    fn location(&mut self, location: Attr) {
+        let ctx = self.encoder.ctx;
+        let AttrKind::FileLocation { file, .. } = ctx[location] else { return self.attr(location) };
+        if !self.numbering.attrs.count(location) {
+            let dialect = self.dialect(dialect_of(ctx, location.into()));
+            self.numbering.attrs.add(location, dialect);
+            self.attr(ctx.string_attr(file));
+        }
     }
 
     #[inline]

@@ -12,8 +12,8 @@ pub(super) struct OpWriter<'a> {
     scopes: &'a Scopes,
     shapes: &'a Shapes,
     numbering: &'a Numbering<'a>,
-    strings: &'a mut StringWriter,
-    use_orders: UseOrders,
+    strings: StringWriter,
+    use_orders: &'a UseOrders,
     ascending_use_orders: bool,
     ir: IrWriter,
     properties: PropertyWriter,
@@ -46,7 +46,7 @@ impl<'a> OpWriter<'a> {
         scopes: &'a Scopes,
         shapes: &'a Shapes,
         numbering: &'a Numbering<'a>,
-        strings: &'a mut StringWriter,
+        use_orders: &'a UseOrders,
         profile: &Profile,
         version: Version,
     ) -> Self {
@@ -56,8 +56,8 @@ impl<'a> OpWriter<'a> {
             scopes,
             shapes,
             numbering,
-            strings,
-            use_orders: if version.has_use_orders() { UseOrders::of(body, module.root) } else { UseOrders::default() },
+            strings: StringWriter::default(),
+            use_orders,
             ascending_use_orders: profile.switches().ascending_use_orders,
             ir: IrWriter::new(version),
             properties: PropertyWriter::default(),
@@ -67,7 +67,8 @@ impl<'a> OpWriter<'a> {
         }
     }
 
-    pub fn run(mut self) -> (IrWriter, PropertyWriter) {
+    pub fn run(mut self, strings: &mut StringWriter) -> (IrWriter, PropertyWriter) {
+        self.strings = std::mem::take(strings);
         self.ir.block(&wire::Block { op_count: 1, arguments: &[], use_orders: wire::UseOrders::NONE });
         while let Some(step) = self.pending.pop() {
             match step {
@@ -81,6 +82,7 @@ impl<'a> OpWriter<'a> {
                 Step::EndOp => self.ir.end_op(),
             }
         }
+        *strings = self.strings;
         (self.ir, self.properties)
     }
 
@@ -144,7 +146,7 @@ impl<'a> OpWriter<'a> {
         *self.blob_indices[self.shapes.index(op)].get_or_insert_with(|| {
             let out = &mut self.scratch.blob;
             out.buffer().clear();
-            self.shapes.encode_blob(op, &mut Emitter { numbering: self.numbering, strings: self.strings, out });
+            self.shapes.encode_blob(op, &mut Emitter { numbering: self.numbering, strings: &mut self.strings, out });
             self.properties.insert(out.buffer())
         })
     }

@@ -13,7 +13,7 @@ use mlirbc_tables::{OpDef, OpView, Profile, PropertyDef};
 use mlirbc_text::{EntryParser, Grammar};
 use smallvec::SmallVec;
 
-use super::{Result, Scopes, WriteError};
+use super::{Result, WriteError};
 use crate::layout::{Form, MAX_SPARSE_INDEX_BITS, Slot, Versions, slots};
 use crate::stored::{Adapter, Dictionaries, is_adapted};
 
@@ -49,16 +49,20 @@ type Outcome<T> = std::result::Result<T, String>;
 struct OpKind<'a> {
     def: &'a OpDef,
     layout: Vec<Slot<'a>>,
+    /// The name of each slot, if the module has that string.
+    names: Vec<Option<Str>>,
     is_adapted: bool,
     has_absent_groups: bool,
 }
 
 impl<'a> OpKind<'a> {
-    fn new(def: &'a OpDef, profile: &Profile, container: Version) -> Self {
+    fn new(ctx: &Context, def: &'a OpDef, profile: &Profile, container: Version) -> Self {
         let dialect = def.name.split('.').next().and_then(|name| profile.dialect(name.as_bytes())?.version);
+        let layout = slots(def, Versions { container, dialect, switches: profile.switches() });
         Self {
             def,
-            layout: slots(def, Versions { container, dialect, switches: profile.switches() }),
+            names: layout.iter().map(|slot| ctx.find_str(slot.property.name_in_bytecode())).collect(),
+            layout,
             is_adapted: def.properties.iter().any(|property| is_adapted(def, property)),
             has_absent_groups: def.operands.iter().any(|group| group.absent),
         }
@@ -75,16 +79,10 @@ impl<'a> OpKind<'a> {
 }
 
 impl Shapes {
-    pub fn of(
-        module: &Module,
-        scopes: &Scopes,
-        grammar: &Grammar,
-        version: Version,
-        ctx: &mut Cow<'_, Context>,
-    ) -> Result<Self> {
+    pub fn of(module: &Module, grammar: &Grammar, version: Version, ctx: &mut Cow<'_, Context>) -> Result<Self> {
         let (body, profile) = (&module.body, &grammar.profile);
         let defs: Vec<Option<Arc<OpDef>>> = module.ctx.op_names().map(|name| profile.op(&module.ctx[name])).collect();
-        let kinds: Vec<_> = defs.iter().map(|def| Some(OpKind::new(def.as_ref()?, profile, version))).collect();
+        let kinds: Vec<_> = defs.iter().map(|def| Some(OpKind::new(ctx, def.as_ref()?, profile, version))).collect();
         let mut this = Self { of_op: IdMap::with_len(body.op_count()), ..Self::default() };
         for (name, def) in module.ctx.op_names().zip(&defs) {
             this.renamed[name] =
@@ -106,13 +104,13 @@ impl Shapes {
             if let Some(&OpKind { def, is_adapted: true, .. }) = kind {
                 held = Adapter { def, profile, parser: &mut parser }.store(ctx.to_mut(), held)?;
             }
-            this.add(ctx, kind.map(|kind| &kind.layout[..]), version, held).map(|shape| *entry.insert(shape))
+            this.add(ctx, kind, version, held).map(|shape| *entry.insert(shape))
         };
-        let inner = scopes.blocks(body).map(|(_, block)| body.ops(block));
-        for ops in [std::slice::from_ref(&module.root)].into_iter().chain(inner) {
-            for &op in ops {
-                this.of_op[op] = shape_of(&mut this, op).map_err(|cause| WriteError::at(module.op(op), cause))?;
+        for (count, op) in body.walk(module.root).enumerate() {
+            if count == body.op_count() {
+                return Err(WriteError::new("an op is in two places"));
             }
+            this.of_op[op] = shape_of(&mut this, op).map_err(|cause| WriteError::at(module.op(op), cause))?;
         }
         Ok(this)
     }
@@ -126,7 +124,7 @@ impl Shapes {
     fn add(
         &mut self,
         ctx: &mut Cow<'_, Context>,
-        layout: Option<&[Slot<'_>]>,
+        kind: Option<&OpKind<'_>>,
         version: Version,
         (properties, mut dictionary): Dictionaries,
     ) -> Outcome<u32> {
@@ -137,26 +135,26 @@ impl Shapes {
         if ctx.as_dictionary(dictionary).is_none() {
             return Err("its attributes are not a dictionary".into());
         }
-        match (layout, properties) {
+        match (kind, properties) {
             (_, Some(properties)) if !version.has_properties() => {
-                dictionary = merge(ctx, layout, version, properties, dictionary)?;
+                dictionary = merge(ctx, kind.map(|kind| &kind.layout[..]), version, properties, dictionary)?;
             }
-            (Some(layout), _) if version.has_properties() => self.add_fields(ctx, layout, properties)?,
+            (Some(kind), _) if version.has_properties() => self.add_fields(ctx, kind, properties)?,
             (_, properties) => self.fields.extend(properties.map(Field::Attr)),
         }
         self.shapes.push(Shape { dictionary, fields: start..self.fields.len() as u32 });
         Ok(self.shapes.len() as u32 - 1)
     }
 
-    fn add_fields(&mut self, ctx: &Context, layout: &[Slot<'_>], properties: Option<Attr>) -> Outcome<()> {
+    fn add_fields(&mut self, ctx: &Context, kind: &OpKind<'_>, properties: Option<Attr>) -> Outcome<()> {
+        let OpKind { layout, names, .. } = kind;
         let entries = ctx.as_dictionary(properties.unwrap_or(Attr::EMPTY_DICTIONARY));
         let entries = entries.ok_or("its properties are not a dictionary")?;
         let mut found = 0;
-        for &Slot { property, form } in layout {
-            let value = entries
-                .iter()
-                .find(|entry| ctx[entry.name] == *property.name_in_bytecode().as_bytes())
-                .map(|entry| entry.value);
+        for (&Slot { property, form }, &name) in layout.iter().zip(names) {
+            // Adapting an op may have added the name since.
+            let name = name.or_else(|| kind.is_adapted.then(|| ctx.find_str(property.name_in_bytecode()))?);
+            let value = entries.iter().find(|entry| Some(entry.name) == name).map(|entry| entry.value);
             found += usize::from(value.is_some());
             self.add_slot(ctx, property, form, value).ok_or_else(|| match value {
                 Some(_) => format!("its property '{}' is not of the kind that the op stores", property.name),
@@ -207,6 +205,11 @@ impl Shapes {
 
     pub fn count(&self) -> usize {
         self.shapes.len()
+    }
+
+    /// Whether any blob refers to the string table.
+    pub fn has_strings(&self) -> bool {
+        self.fields.iter().any(|field| matches!(field, Field::String(_)))
     }
 
     /// The dictionary to write, unless it is empty.

@@ -26,8 +26,8 @@ pub(super) fn of_2022(checker: &Checker<'_>, op: OpView<'_>) -> Result {
     SelectAndScatter::new(checker, op, Rules { unranked: true, promotion: false, flat_padding: true })?.verify()
 }
 
-struct SelectAndScatter<'a> {
-    checker: &'a Checker<'a>,
+struct SelectAndScatter<'a, 'c> {
+    checker: &'a Checker<'c>,
     op: OpView<'a>,
     ctx: &'a Context,
     rules: Rules,
@@ -94,8 +94,8 @@ impl Window {
     }
 }
 
-impl<'a> SelectAndScatter<'a> {
-    fn new(checker: &'a Checker<'a>, op: OpView<'a>, rules: Rules) -> Result<Self> {
+impl<'a, 'c> SelectAndScatter<'a, 'c> {
+    fn new(checker: &'a Checker<'c>, op: OpView<'a>, rules: Rules) -> Result<Self> {
         let inputs: Types = op.operand_types().collect();
         let (&[operand, source, init], &[result], &[select, scatter]) = (&*inputs, op.result_types(), op.regions())
         else {

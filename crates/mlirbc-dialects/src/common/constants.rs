@@ -19,11 +19,13 @@ pub(crate) fn constant_integer(op: OpRef<'_>, value: Value) -> Option<i64> {
 pub(crate) struct Word(SmallVec<[u8; 48]>);
 
 impl Word {
+    #[inline]
     pub(crate) fn text(mut self, text: impl AsRef<[u8]>) -> Self {
-        self.0.extend_from_slice(text.as_ref());
+        self.0.extend(text.as_ref().iter().copied());
         self
     }
 
+    #[inline]
     pub(crate) fn integer(self, value: i64) -> Self {
         self.text(itoa::Buffer::new().format(value))
     }

@@ -1,9 +1,12 @@
 //! Ops, values, blocks and regions, stored in vectors.
 
+mod append;
+
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
+pub use self::append::Shift;
 use crate::id::define_id;
 use crate::{Attr, Id, OpName, Type};
 

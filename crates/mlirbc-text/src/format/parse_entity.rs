@@ -5,7 +5,7 @@ use mlirbc_tables::{AttrClass, Element, EntityDef, ParameterKind, Syntax};
 use smallvec::{SmallVec, smallvec};
 
 use super::{leader, parameter_index};
-use crate::grammar::find_hook;
+use crate::find_hook;
 use crate::literal::Scalar;
 use crate::parser::{BoundEntity, Sort};
 use crate::{ParameterValues, Parser, Result};

@@ -5,7 +5,7 @@ use mlirbc_tables::{Element, EntityDef, ParameterKind};
 
 use super::parse_entity::argument_values;
 use super::{Step, parameter_index};
-use crate::grammar::find_hook;
+use crate::find_hook;
 use crate::{ParameterValues, Printed, Printer, literal};
 
 /// Whether an element spells a parameter that has a value.

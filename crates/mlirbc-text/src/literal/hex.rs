@@ -1,10 +1,9 @@
 //! Data as a string of hex digits, which can be gigabytes long.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
 
 use bytes::Bytes;
-use mlirbc_ir::Blob;
+use mlirbc_ir::{Blob, parallel};
 
 use crate::{Cursor, Output, ParseError, Result};
 
@@ -57,11 +56,7 @@ fn count_digits_on_two_threads(text: &[u8]) -> usize {
             }
         }
     };
-    thread::scope(|scope| {
-        // Where no thread can be started, this one takes every piece.
-        _ = thread::Builder::new().spawn_scoped(scope, search);
-        search();
-    });
+    parallel::join(true, search, search);
     end.into_inner()
 }
 

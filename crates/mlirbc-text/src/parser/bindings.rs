@@ -13,7 +13,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Parser;
 use super::dialect_symbol::Sort;
-use crate::grammar::{OpSyntax, find_hook};
+use crate::find_hook;
+use crate::grammar::OpSyntax;
 use crate::{FinishHook, Result};
 
 /// What was bound so far. The inner `None` is for a name that no table has.
@@ -90,6 +91,19 @@ impl BoundOp {
         attributes: &[NamedAttr],
     ) -> (Option<Attr>, Attr) {
         if properties.is_empty() && attributes.is_empty() { self.bare } else { self.sort(ctx, properties, attributes) }
+    }
+
+    /// Whether [`Self::settle`] would leave these two dictionaries as they are.
+    pub(crate) fn is_settled(&self, ctx: &Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> bool {
+        let mut given = properties.iter().map(|entry| entry.name).peekable();
+        let none_is_missing = self.by_name.iter().all(|&index| {
+            let BoundProperty { name, filled, .. } = self.properties[index];
+            let is_inherent = self.def.properties[index].storage != Storage::Dictionary;
+            is_inherent && given.next_if_eq(&name).is_some() || filled.is_none()
+        });
+        none_is_missing
+            && given.next().is_none()
+            && attributes.iter().all(|entry| self.property_index(ctx, entry.name).is_none())
     }
 
     fn sort(&self, ctx: &mut Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> (Option<Attr>, Attr) {

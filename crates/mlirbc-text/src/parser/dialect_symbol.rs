@@ -9,7 +9,7 @@ use mlirbc_tables::{EntityDef, Profile};
 use super::Parser;
 use super::bindings::BoundEntity;
 use super::spellings::{Spelled, bracketed_length};
-use crate::{Cursor, OrderedSet, ParseError, Result};
+use crate::{Cursor, ParseError, Result};
 
 /// Whether an entity is an attribute or a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,47 +34,7 @@ impl Sort {
     }
 }
 
-/// The aliases of a file, by their spelling with its sigil. One has a slot from its first mention.
-#[derive(Default)]
-pub(super) struct Aliases<'a> {
-    slots: OrderedSet<&'a [u8]>,
-    values: Vec<Option<Entity>>,
-}
-
-impl<'a> Aliases<'a> {
-    pub(super) fn slot(&mut self, spelling: &'a [u8]) -> u32 {
-        let (slot, _) = self.slots.insert_full(spelling);
-        self.values.resize(self.slots.len(), None);
-        slot as u32
-    }
-
-    pub(super) fn attribute(&self, slot: u32) -> Option<Attr> {
-        self.values[slot as usize].and_then(Attr::from_entity)
-    }
-
-    pub(super) fn get(&self, spelling: &[u8]) -> Option<Entity> {
-        self.values[self.slots.get_index_of(spelling)?]
-    }
-}
-
 impl<'a> Parser<'a> {
-    /// `#name = attribute | !name = type`
-    pub(super) fn alias_definition(&mut self) -> Result<()> {
-        let start = self.cursor;
-        let sigil = self.peek();
-        if self.expect_name(sigil, "an alias name")?.contains(&b'.') {
-            return Err(start.error("an alias name cannot hold a '.', which is for the names of dialects"));
-        }
-        let spelling = self.since(start.offset());
-        let slot = self.aliases.slot(spelling) as usize;
-        if self.aliases.values[slot].is_some() {
-            return Err(start.error(format!("alias '{}' is defined twice", spelling.escape_ascii())));
-        }
-        self.expect("=")?;
-        self.aliases.values[slot] = Some(if sigil == b'#' { self.attribute()?.into() } else { self.ty()?.into() });
-        Ok(())
-    }
-
     /// `!alias | !dialect.name body? | !dialect body`
     #[inline]
     pub(super) fn dialect_type(&mut self) -> Result<Type> {

@@ -49,11 +49,15 @@ impl EntryParser {
         attributes: Attr,
     ) -> Result<(Option<Attr>, Attr)> {
         let Some(bound) = self.bound_op(ctx, name)? else { return Ok((properties, attributes)) };
-        let entries = |dictionary| ctx.as_dictionary(dictionary).map(SmallVec::<[NamedAttr; 16]>::from_slice);
-        match (entries(properties.unwrap_or(Attr::EMPTY_DICTIONARY)), entries(attributes)) {
-            (Some(properties), Some(attributes)) => Ok(bound.settle(ctx, &properties, &attributes)),
-            _ => Ok((properties, attributes)),
+        let given = properties.unwrap_or(Attr::EMPTY_DICTIONARY);
+        let Some((inherent, others)) = ctx.as_dictionary(given).zip(ctx.as_dictionary(attributes)) else {
+            return Ok((properties, attributes));
+        };
+        if bound.is_settled(ctx, inherent, others) {
+            return Ok(((!inherent.is_empty()).then_some(given), attributes));
         }
+        let [inherent, others] = [inherent, others].map(SmallVec::<[NamedAttr; 16]>::from_slice);
+        Ok(bound.settle(ctx, &inherent, &others))
     }
 
     /// The hook to run on every op of this name once it is read.

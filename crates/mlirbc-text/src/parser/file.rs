@@ -6,6 +6,7 @@ use bytes::Bytes;
 use indexmap::IndexMap;
 use mlirbc_ir::{Block, Context, ExternalResources, IdMap, Module, NewOp, Op, ResourceEntry, ResourceValue, Str};
 
+use super::ahead::{Allowance, Sharing};
 use super::{Bindings, Parser};
 use crate::{Cursor, Grammar, ParseError, Result, literal};
 
@@ -20,11 +21,19 @@ pub struct ParseOptions {
     pub implicit_module: bool,
     /// Whether generic ops, attributes and types of dialects that no table has are accepted.
     pub allow_unknown_dialects: bool,
+    /// When a second thread is used.
+    pub sharing: Sharing,
 }
 
 impl Default for ParseOptions {
     fn default() -> Self {
-        Self { source_name: b"<stdin>".into(), range: None, implicit_module: true, allow_unknown_dialects: true }
+        Self {
+            source_name: b"<stdin>".into(),
+            range: None,
+            implicit_module: true,
+            allow_unknown_dialects: true,
+            sharing: Sharing::default(),
+        }
     }
 }
 
@@ -35,6 +44,8 @@ pub struct Parsed {
     pub module: Module,
     /// Where the name of each op stands in the text.
     pub op_offsets: IdMap<Op, usize>,
+    /// How many of the ops a second thread parsed.
+    pub shared_ops: usize,
 }
 
 const MODULE: &str = "builtin.module";
@@ -53,6 +64,11 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     p.file = p.ctx.str(&options.source_name);
     p.default_dialect = p.ctx.str("builtin");
     p.allow_unknown_dialects = options.allow_unknown_dialects;
+    p.allowance = Allowance::new(options.sharing, range.len());
+
+    let expected_ops = expected_ops(&text[range.start..]);
+    p.body.reserve(expected_ops);
+    p.ctx.reserve_attrs(2 * expected_ops);
 
     let top = p.body.add_block();
     let mut groups = ExternalGroups::default();
@@ -62,24 +78,28 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     let root = p.root(top, options.implicit_module, range.start)?;
     let external_resources =
         groups.into_iter().map(|(provider, entries)| ExternalResources { provider, entries }).collect();
-    let Parser { body, op_offsets, .. } = { p };
-    Ok(Parsed { module: Module { ctx, body, root, external_resources }, op_offsets })
+    let Parser { body, op_offsets, allowance, .. } = { p };
+    Ok(Parsed { module: Module { ctx, body, root, external_resources }, op_offsets, shared_ops: allowance.adopted_ops })
+}
+
+/// About how many ops a large text has, from the lines in its middle. Room for them saves copying as vectors grow.
+fn expected_ops(text: &[u8]) -> usize {
+    const SAMPLE: usize = 32 << 10;
+    const MOST: usize = 1 << 20;
+    let sample = text[text.len() / 2..].get(..SAMPLE).unwrap_or_default();
+    (memchr::memchr_iter(b'\n', sample).count() * (text.len() / SAMPLE)).min(MOST)
 }
 
 impl Parser<'_> {
     /// `(op | alias-definition | resource-block)*`
     fn top_level(&mut self, top: Block, external: &mut ExternalGroups) -> Result<()> {
-        while !self.at_end() {
-            if matches!(self.peek(), b'#' | b'!') {
-                self.alias_definition()?;
-            } else if self.at("{-#") {
-                self.delimited("{-#", "#-}", |p| p.resource_section(external))?;
-            } else {
-                let op = self.op()?;
-                self.body.push_op(top, op);
+        loop {
+            self.block_items(top)?;
+            if !self.at("{-#") {
+                return if self.at_end() { Ok(()) } else { Err(self.expected_op()) };
             }
+            self.delimited("{-#", "#-}", |p| p.resource_section(external))?;
         }
-        Ok(())
     }
 
     fn root(&mut self, top: Block, implicit_module: bool, start: usize) -> Result<Op> {

@@ -1,6 +1,6 @@
 //! Locations.
 
-use mlirbc_ir::{Attr, AttrKind, Op, Str, Value};
+use mlirbc_ir::{Attr, AttrKind, Op, Shift, Str, Value};
 
 use super::Parser;
 use crate::{ParseError, Position, Result};
@@ -12,6 +12,11 @@ pub struct Location(Source);
 #[derive(Clone, Copy, Debug)]
 enum Source {
     Known(Attr),
+    Late(Late),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Late {
     Alias { slot: u32, offset: usize },
     SameAs(Value),
 }
@@ -19,7 +24,7 @@ enum Source {
 impl Location {
     /// The location of a value, whose alias may not be defined yet.
     pub fn of(value: Value) -> Self {
-        Self(Source::SameAs(value))
+        Self(Source::Late(Late::SameAs(value)))
     }
 }
 
@@ -39,7 +44,22 @@ pub(super) enum Owner {
 /// A location that waits for the end of the file.
 pub(super) struct LateLocation {
     owner: Owner,
-    source: Source,
+    source: Late,
+}
+
+impl LateLocation {
+    /// The same for another parser, given its slots of aliases.
+    pub(super) fn moved(self, shift: Shift, slot: impl FnOnce(u32) -> u32) -> Self {
+        let owner = match self.owner {
+            Owner::Op(op) => Owner::Op(shift.op(op)),
+            Owner::Argument(argument) => Owner::Argument(shift.value(argument)),
+        };
+        let source = match self.source {
+            Late::Alias { slot: old, offset } => Late::Alias { slot: slot(old), offset },
+            Late::SameAs(other) => Late::SameAs(shift.value(other)),
+        };
+        Self { owner, source }
+    }
 }
 
 impl Parser<'_> {
@@ -62,7 +82,7 @@ impl Parser<'_> {
         }
         let offset = self.offset();
         let spelling = self.advance(1 + name.len());
-        Ok(Location(Source::Alias { slot: self.aliases.slot(spelling), offset }))
+        Ok(Location(Source::Late(Late::Alias { slot: self.aliases.slot(spelling), offset })))
     }
 
     /// Gives an op that the text implies a location that the text spells.
@@ -76,16 +96,15 @@ impl Parser<'_> {
         match (location.0, owner) {
             (Source::Known(location), Owner::Op(op)) => self.body.set_location(op, location),
             (Source::Known(location), Owner::Argument(value)) => self.body.set_argument_location(value, location),
-            (source, _) => self.late_locations.push(LateLocation { owner, source }),
+            (Source::Late(source), _) => self.late_locations.push(LateLocation { owner, source }),
         }
     }
 
     pub(super) fn resolve_late_locations(&mut self) -> Result<()> {
         for LateLocation { owner, source } in std::mem::take(&mut self.late_locations) {
             let location = match source {
-                Source::Known(location) => location,
-                Source::SameAs(value) => self.body.value_location(value),
-                Source::Alias { slot, offset } => {
+                Late::SameAs(value) => self.body.value_location(value),
+                Late::Alias { slot, offset } => {
                     let undefined = || ParseError::new(offset, "undefined location alias");
                     self.require_location(self.aliases.attribute(slot).ok_or_else(undefined)?, offset)?
                 }

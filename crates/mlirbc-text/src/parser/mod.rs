@@ -1,5 +1,7 @@
 //! A recursive-descent parser that builds the IR in one pass.
 
+mod ahead;
+mod aliases;
 mod attribute;
 mod bindings;
 mod dialect_symbol;
@@ -24,8 +26,8 @@ use mlirbc_ir::{Attr, Body, Context, IdMap, Op, Str, Type, stack};
 use mlirbc_tables::Switches;
 use smallvec::SmallVec;
 
-pub(crate) use self::bindings::BoundEntity;
-pub(crate) use self::bindings::{Bindings, BoundOp};
+pub use self::ahead::Sharing;
+pub(crate) use self::bindings::{Bindings, BoundEntity, BoundOp};
 pub(crate) use self::dialect_symbol::Sort;
 pub use self::entry::EntryParser;
 pub use self::file::{ParseOptions, Parsed, parse_module};
@@ -59,7 +61,7 @@ pub struct Parser<'a> {
     default_dialect: Str,
     /// Whether the text was written by a person, in an op's own syntax. Other text is canonical.
     in_custom_op: bool,
-    aliases: dialect_symbol::Aliases<'a>,
+    aliases: aliases::Aliases<'a>,
     distinct: HashMap<u64, Attr>,
     named_types: named_types::NamedTypes,
     spellings: spellings::Spellings<'a>,
@@ -70,6 +72,7 @@ pub struct Parser<'a> {
     #[allow(clippy::vec_box, reason = "a state is large, and moves in and out for every op")]
     spare_states: Vec<Box<OpState>>,
     op_offsets: IdMap<Op, usize>,
+    allowance: ahead::Allowance,
 }
 
 impl<'a> Deref for Parser<'a> {
@@ -113,6 +116,7 @@ impl<'a> Parser<'a> {
             late_locations: Vec::new(),
             spare_states: Vec::new(),
             op_offsets: IdMap::default(),
+            allowance: Default::default(),
         }
     }
 

@@ -1,17 +1,33 @@
 //! Types that are identified by a name, which the text defines anew at each use.
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Str, Type};
+use mlirbc_ir::{Context, Importer, Str, Type};
 
 use super::Parser;
 use crate::{Cursor, Result};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct NamedTypes {
     /// The definitions so far. That of a type being parsed is `None`.
     definitions: HashMap<Str, Option<Type>>,
     /// Recursive types have several spellings, depending on where the cycle is entered.
     any_is_recursive: bool,
+}
+
+/// For a parser that [works ahead](super::ahead).
+impl NamedTypes {
+    pub(super) fn agree_with(&self, later: &Self, importer: &mut Importer<'_>, ctx: &mut Context) -> bool {
+        let is_same = |(name, ty)| self.definitions.get(&name).is_none_or(|&earlier| earlier == ty);
+        self.any_is_recursive || (!later.any_is_recursive && later.imported(importer, ctx).all(is_same))
+    }
+
+    pub(super) fn adopt(&mut self, later: &Self, importer: &mut Importer<'_>, ctx: &mut Context) {
+        self.definitions.extend(later.imported(importer, ctx));
+    }
+
+    fn imported(&self, importer: &mut Importer<'_>, ctx: &mut Context) -> impl Iterator<Item = (Str, Option<Type>)> {
+        self.definitions.iter().map(|(&name, ty)| (importer.str(ctx, name), ty.map(|ty| importer.ty(ctx, ty))))
+    }
 }
 
 impl Parser<'_> {

@@ -151,9 +151,7 @@ impl<'a> Parser<'a> {
     /// An op's name without quotes. One without a dot belongs to the enclosing op's default dialect.
     #[inline]
     pub fn custom_op_name(&mut self) -> Result<OpName> {
-        // Nothing is missing from the line before, so the error belongs here.
-        let start = self.offset();
-        let word = self.expect_word("an op").map_err(|error| ParseError::new(start, error.message()))?;
+        let word = self.eat_word().ok_or_else(|| self.expected_op())?;
         if word.contains(&b'.') {
             return Ok(self.ctx.op_name(word));
         }
@@ -168,6 +166,12 @@ impl<'a> Parser<'a> {
             Some(def) => self.ctx.op_name(&def.name),
             None => self.ctx.op_name(word),
         })
+    }
+
+    /// Nothing is missing from the line before, so the error belongs to the next token.
+    #[cold]
+    pub(super) fn expected_op(&self) -> ParseError {
+        self.error(self.expected("an op").message())
     }
 
     #[cold]

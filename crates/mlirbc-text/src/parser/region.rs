@@ -35,10 +35,16 @@ impl Argument {
 pub(super) struct BlockScopes<'a> {
     current: Option<Region>,
     /// How many scopes are open. The outermost is that of the file.
-    depth: usize,
+    pub(super) depth: usize,
     by_name: HashMap<(Option<Region>, &'a [u8]), Block>,
     /// Each name in scope, with the offset of its first mention.
     mentioned: Vec<(&'a [u8], usize)>,
+}
+
+impl BlockScopes<'_> {
+    pub(super) fn any_is_mentioned(&self) -> bool {
+        !self.mentioned.is_empty()
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -121,13 +127,13 @@ impl<'a> Parser<'a> {
     fn region_contents(&mut self, region: Region, arguments: &[Argument]) -> Result<()> {
         if !self.at("^") {
             let entry = self.add_block(region, arguments)?;
-            self.block_ops(entry)?;
+            self.block_items(entry)?;
         } else if !arguments.is_empty() {
             return Err(self.error("the entry block has no label here, since the op declares its arguments"));
         }
         while self.at("^") {
             let block = self.block_label(region)?;
-            self.block_ops(block)?;
+            self.block_items(block)?;
         }
         Ok(())
     }
@@ -148,10 +154,25 @@ impl<'a> Parser<'a> {
         Ok(block)
     }
 
-    fn block_ops(&mut self, block: Block) -> Result<()> {
-        while !matches!(self.peek(), b'^' | b'}' | 0) {
-            let op = self.op()?;
-            self.body.push_op(block, op);
+    /// `op*`, with alias definitions among them outside all regions
+    pub(super) fn block_items(&mut self, block: Block) -> Result<()> {
+        self.share_block(block)?;
+        self.items_before(usize::MAX, block)
+    }
+
+    /// Those of a block's items that start before `end`.
+    pub(super) fn items_before(&mut self, end: usize, block: Block) -> Result<()> {
+        let is_outermost = self.blocks.depth == 1;
+        while self.offset() < end {
+            match self.peek() {
+                b'^' | b'}' | 0 => break,
+                b'{' if is_outermost => break,
+                b'#' | b'!' if is_outermost => self.alias_definition()?,
+                _ => {
+                    let op = self.op()?;
+                    self.body.push_op(block, op);
+                }
+            }
         }
         Ok(())
     }

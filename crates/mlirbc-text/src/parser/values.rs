@@ -5,7 +5,8 @@ use mlirbc_ir::{AffineExpr, AffineExprKind, Definition, Op, Type, Use, Value, Va
 use smallvec::SmallVec;
 
 use super::{OpState, Parser};
-use crate::{Cursor, Number, OrderedSet, ParseError, Result, literal};
+use crate::name_set::NameSet;
+use crate::{Cursor, Number, ParseError, Result, literal};
 
 /// A use of a value by name, such as `%x` or `%x#1`, whose type is not known yet.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,7 @@ struct Placeholder {
 pub(super) struct ValueScopes<'a> {
     /// No text this short defines more values, so larger numbers are treated as words.
     number_limit: u32,
-    words: OrderedSet<&'a [u8]>,
+    words: NameSet<&'a [u8]>,
     /// What numbers and words stand for now. An undefined name stands for no values.
     definitions: [Vec<Values>; 2],
     /// The names in scope, in the order of their definitions.
@@ -52,7 +53,7 @@ impl<'a> ValueScopes<'a> {
     pub(super) fn new(text_length: usize) -> Self {
         Self {
             number_limit: (text_length / 8).clamp(1 << 12, 1 << 30) as u32,
-            words: OrderedSet::default(),
+            words: NameSet::default(),
             definitions: Default::default(),
             defined: Vec::new(),
             placeholders: HashMap::new(),
@@ -91,6 +92,11 @@ impl<'a> ValueScopes<'a> {
             table.resize(index + 64, Values::default());
         }
         table[index] = values;
+    }
+
+    /// Whether no name is in scope, and none waits for its definition.
+    pub(super) fn is_empty(&self) -> bool {
+        self.defined.is_empty() && self.placeholders.is_empty()
     }
 
     /// A mark to [`Self::leave`] the scope that starts now.

@@ -83,7 +83,10 @@ impl Parser<'_> {
         let mut expanded = Vec::with_capacity(text.len());
         let mut copied = 0;
         for name in body.names {
-            let Some(entity) = self.aliases.get(&text[name.clone()]) else { continue };
+            let Some(entity) = self.aliases.get(&text[name.clone()]) else {
+                self.aliases.kept_as_written.insert(&text[name]);
+                continue;
+            };
             let refuse = |why: &dyn std::fmt::Display| {
                 let alias = text[name.clone()].escape_ascii();
                 ParseError::new(

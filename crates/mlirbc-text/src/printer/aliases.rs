@@ -14,7 +14,7 @@ use super::dialect_symbol::Symbol;
 use super::entity::{Form, TextMap};
 use super::names::sanitize;
 use crate::Output;
-use crate::grammar::find_hook;
+use crate::find_hook;
 
 /// How an entity has been met so far.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]

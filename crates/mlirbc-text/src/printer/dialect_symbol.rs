@@ -7,8 +7,8 @@ use mlirbc_ir::{Attr, AttrKind, Context, Data, Entity, List, Str, TypeKind};
 use mlirbc_tables::{EntityDef, Syntax};
 
 use super::Printer;
+use crate::find_hook;
 use crate::format::{Step, entity_steps};
-use crate::grammar::find_hook;
 use crate::parser::Sort;
 use crate::{Printed, literal};
 
@@ -49,6 +49,7 @@ impl Symbol {
 }
 
 /// The dialect of an attribute or a type.
+#[inline]
 pub fn dialect_of(ctx: &Context, entity: Entity) -> &[u8] {
     match Symbol::of(ctx, entity) {
         None => b"builtin",

@@ -8,7 +8,7 @@ use mlirbc_tables::{OpView, Profile, Traits};
 use smallvec::SmallVec;
 
 use super::Printer;
-use crate::OrderedSet;
+use crate::name_set::NameSet;
 use crate::{Output, Printed, literal};
 
 /// What follows the `%` of a value.
@@ -56,10 +56,11 @@ pub struct Namer {
     pub(super) printed: Vec<(Value, Range<u64>)>,
     pub(super) is_recording: bool,
     /// The words in scope, outermost first.
-    taken: OrderedSet<SmallVec<[u8; 24]>>,
+    taken: NameSet<SmallVec<[u8; 24]>>,
 }
 
 /// Makes a name safe to parse: other bytes than letters, digits and `punctuation` become hex.
+#[inline]
 pub(super) fn sanitize<'a>(name: &'a [u8], punctuation: &[u8]) -> Cow<'a, [u8]> {
     let is_safe = |byte: &u8| byte.is_ascii_alphanumeric() || punctuation.contains(byte);
     let starts_with_digit = name.first().is_some_and(u8::is_ascii_digit);

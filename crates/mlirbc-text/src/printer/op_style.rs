@@ -12,8 +12,9 @@ use mlirbc_tables::{
 
 use super::{EntryPrinter, Namer, Printer};
 use crate::Grammar;
+use crate::find_hook;
 use crate::format::{self, Step};
-use crate::grammar::{OpSyntax, find_hook};
+use crate::grammar::OpSyntax;
 
 pub(crate) struct OpStyle {
     pub(crate) def: Arc<OpDef>,

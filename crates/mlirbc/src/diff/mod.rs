@@ -30,10 +30,11 @@ mod tables;
 mod view;
 mod weights;
 
-use std::{fmt, panic, thread};
+use std::fmt;
 
 use bytes::Bytes;
 use mlirbc_container::{Container, is_bytecode};
+use mlirbc_ir::parallel::join;
 
 use self::finding::Findings;
 pub use self::finding::{Cause, Diff, Finding, Site};
@@ -119,7 +120,7 @@ pub fn compare(
         (true, false) => with_text(open(&old, Side::Old)?, &new, Side::New),
         (false, true) => with_text(open(&new, Side::New)?, &old, Side::Old),
         _ => {
-            let (old, new) = join(old.len(), || open(&old, Side::Old), || open(&new, Side::New));
+            let (old, new) = join(old.len() >= SMALLEST_SHARED, || open(&old, Side::Old), || open(&new, Side::New));
             compare_operands(old?, new?, options)
         }
     }
@@ -166,7 +167,7 @@ pub(crate) fn compare_operands(old: Operand, new: Operand, options: &DiffOptions
     let view = |document, side| View { document, side, prints: Fingerprints::of(&document.module, &seed) };
     let old_document = moved.as_ref().unwrap_or(&old.document);
     let (old_view, new_view) =
-        join(old.bytes.len(), || view(old_document, Side::Old), || view(&new.document, Side::New));
+        join(old.bytes.len() >= SMALLEST_SHARED, || view(old_document, Side::Old), || view(&new.document, Side::New));
     let views = Pair { old: &old_view, new: &new_view };
     let matching = Matching::of(views);
     ops::compare(views, &matching, &mut findings);
@@ -178,16 +179,4 @@ pub(crate) fn compare_operands(old: Operand, new: Operand, options: &DiffOptions
         None => encoding::compare_texts(operands.map(|operand| &operand.bytes[..]), &mut findings),
     }
     Ok(findings.finish())
-}
-
-/// Does two pieces of work, at once if the input is large.
-fn join<T: Send>(input_len: usize, first: impl FnOnce() -> T + Send, second: impl FnOnce() -> T) -> (T, T) {
-    if input_len < SMALLEST_SHARED {
-        return (first(), second());
-    }
-    thread::scope(|scope| {
-        let first = scope.spawn(first);
-        let second = second();
-        (first.join().unwrap_or_else(|payload| panic::resume_unwind(payload)), second)
-    })
 }

@@ -6,4 +6,5 @@ mod inspect;
 mod limits;
 mod literals;
 mod releases;
+mod sharing;
 mod stablehlo;

@@ -1,0 +1,46 @@
+//! A set of names, of which long runs differ only in a counter at their end: `%v1041`, `#loc77`, `%cst_9`.
+
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::{FoldHasher, RandomState};
+
+/// Numbers names, which are bytes.
+pub(crate) type NameSet<T> = indexmap::IndexSet<T, Neighbourly>;
+
+/// Gives names that differ only in their last byte neighbouring buckets, so that ten in a row cost one cache miss.
+#[derive(Clone, Default)]
+pub(crate) struct Neighbourly(RandomState);
+
+pub(crate) struct NameHasher {
+    stem: FoldHasher<'static>,
+    last: u8,
+}
+
+impl BuildHasher for Neighbourly {
+    type Hasher = NameHasher;
+
+    #[inline]
+    fn build_hasher(&self) -> NameHasher {
+        NameHasher { stem: self.0.build_hasher(), last: 0 }
+    }
+}
+
+impl Hasher for NameHasher {
+    /// A slice gives its length first, which `write` covers anyway.
+    #[inline]
+    fn write_usize(&mut self, _: usize) {}
+
+    #[inline]
+    fn write(&mut self, name: &[u8]) {
+        if let Some((&last, stem)) = name.split_last() {
+            self.stem.write(stem);
+            self.last = last;
+        }
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        // The table takes its bucket from the low bits and its tag from the high seven.
+        self.stem.finish().wrapping_add(u64::from(self.last).wrapping_mul(1 | 1 << 57))
+    }
+}

@@ -1,0 +1,193 @@
+//! Parsing a long list of functions, or of other ops that share no values, on two threads.
+//!
+//! A second parser starts in the middle of the block, with a clone of the context. When the first parser gets there, it
+//! adopts the other's ops, provided that it would have made the same. If in any doubt, and after any error, it drops
+//! them and goes on alone. So neither the IR nor a message depends on the number of threads.
+//!
+//! A function's own block is not shared. Most of its lines are [repeats](super::repeats), which take no longer to parse
+//! than to adopt.
+
+mod plan;
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::panic::resume_unwind;
+use std::thread;
+
+use hashbrown::HashMap;
+use mlirbc_ir::{Attr, Block, Body, Context, Id, IdMap, Importer, Mark, Op};
+
+use self::plan::Outline;
+use super::aliases::LaterAliases;
+use super::location::LateLocation;
+use super::named_types::NamedTypes;
+use super::values::ValueScopes;
+use super::{Bindings, Parser};
+use crate::Result;
+
+/// Deeper blocks are not looked at, since each level reads its text again.
+const DEEPEST: usize = 4;
+/// How far ahead a block is looked at. It doubles with the text behind, which keeps the cost of clones linear.
+const SHORTEST_VIEW: usize = 8 << 20;
+/// A longer op holds weights or a whole model, and ends the search.
+const LONGEST_OP: usize = 1 << 20;
+/// Fewer bytes are not worth a thread.
+const SHORTEST_SHARE: usize = 128 << 10;
+/// Cloning an attribute takes about as long as parsing this many bytes.
+const ATTRIBUTE_COST: usize = 4;
+
+/// When a second thread is used. The result is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sharing {
+    /// Where that saves time.
+    #[default]
+    WhereItPays,
+    /// Wherever the text allows it, which is for tests.
+    Always,
+    /// Nowhere.
+    Never,
+}
+
+/// When a second parser may be started.
+#[derive(Default)]
+pub(super) struct Allowance {
+    sharing: Sharing,
+    /// How many more bytes may be looked at. Misleading indentation would make looking quadratic.
+    bytes_to_look_at: usize,
+    /// How many ops were adopted so far.
+    pub adopted_ops: usize,
+}
+
+impl Allowance {
+    pub fn new(sharing: Sharing, text_length: usize) -> Self {
+        let bytes_to_look_at = if sharing == Sharing::Never { 0 } else { DEEPEST * text_length };
+        Self { sharing, bytes_to_look_at, adopted_ops: 0 }
+    }
+}
+
+/// What the second parser made.
+struct Later<'a> {
+    /// Where its last token ends.
+    end: usize,
+    ctx: Context,
+    body: Body,
+    block: Block,
+    op_offsets: IdMap<Op, usize>,
+    aliases: LaterAliases<'a>,
+    late_locations: Vec<LateLocation>,
+    named_types: NamedTypes,
+    distinct: HashMap<u64, Attr>,
+}
+
+impl<'a> Parser<'a> {
+    /// Parses as much of a block as two threads can share, which may be nothing.
+    #[inline]
+    pub(super) fn share_block(&mut self, block: Block) -> Result<()> {
+        while self.allowance.bytes_to_look_at > 0
+            && self.values.is_empty()
+            && let Some(later) = self.later_half()
+        {
+            if !self.parse_halves(block, later)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn later_half(&mut self) -> Option<Range<usize>> {
+        let (here, rest, indent) = (self.offset(), self.rest(), self.line_so_far());
+        let must_pay = self.allowance.sharing == Sharing::WhereItPays;
+        let shortest = if must_pay { SHORTEST_SHARE.max(self.ctx.attrs().len() * ATTRIBUTE_COST) } else { 1 };
+        if rest.len() / 2 < shortest || self.blocks.depth > DEEPEST || !indent.iter().all(u8::is_ascii_whitespace) {
+            return None;
+        }
+        let view = &rest[..rest.len().min(SHORTEST_VIEW.max(here))];
+        let outline = Outline::of(view, indent, if must_pay { LONGEST_OP.min(view.len() / 4) } else { LONGEST_OP });
+        self.allowance.bytes_to_look_at = self.allowance.bytes_to_look_at.saturating_sub(outline.length);
+        let later = outline.later_half().filter(|later| later.len() >= shortest)?;
+        let has_a_core = || thread::available_parallelism().map_or(1, NonZero::get) > 1;
+        (!must_pay || has_a_core()).then_some(here + later.start..here + later.end)
+    }
+
+    /// Parses up to `later` while another thread parses that, and tells whether its work could be used.
+    fn parse_halves(&mut self, block: Block, later: Range<usize>) -> Result<bool> {
+        let (mark, distinct_before) = (self.ctx.mark(), self.distinct.clone());
+        let second_parser = self.second_parser(later.clone());
+        let bytes_to_look_at = std::mem::take(&mut self.allowance.bytes_to_look_at);
+        let parsed = thread::scope(|scope| {
+            let Ok(helper) = thread::Builder::new().spawn_scoped(scope, second_parser) else { return Ok(None) };
+            self.items_before(later.start, block)?;
+            Ok(helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        })?;
+        self.allowance.bytes_to_look_at = bytes_to_look_at;
+        let Some(mut parsed) = parsed.filter(|_| self.offset() == later.start) else { return Ok(false) };
+        parsed.distinct.retain(|id, _| !distinct_before.contains_key(id));
+        Ok(self.adopt(parsed, mark, block).is_some())
+    }
+
+    fn second_parser(&self, range: Range<usize>) -> impl FnOnce() -> Option<Later<'a>> + Send + use<'a> {
+        let Self { mut cursor, grammar, source, file, allow_unknown_dialects, depth, default_dialect, .. } = *self;
+        let (mut ctx, aliases, distinct) = (self.ctx.clone(), self.aliases.for_later(), self.distinct.clone());
+        let (named_types, scopes) = (self.named_types.clone(), self.blocks.depth);
+        move || {
+            let mut bindings = Bindings::default();
+            cursor.advance_over_lines(range.start - cursor.offset());
+            let mut p = Parser {
+                cursor,
+                source,
+                file,
+                allow_unknown_dialects,
+                depth,
+                default_dialect,
+                aliases,
+                distinct,
+                named_types,
+                values: ValueScopes::new(range.len()),
+                ..Parser::new(b"", &mut ctx, grammar, &mut bindings)
+            };
+            p.blocks.depth = scopes;
+            let block = p.body.add_block();
+            p.items_before(range.end, block).ok().filter(|()| p.values.is_empty() && !p.blocks.any_is_mentioned())?;
+            let end = p.token_end();
+            let Parser { body, op_offsets, aliases, late_locations, named_types, distinct, .. } = { p };
+            // A parser lends its names only for as long as it borrows its context.
+            let in_text = |name: &[u8]| &source[name.as_ptr().addr() - source.as_ptr().addr()..][..name.len()];
+            let aliases = aliases.into_later(in_text);
+            Some(Later { end, ctx, body, block, op_offsets, aliases, late_locations, named_types, distinct })
+        }
+    }
+
+    /// Gives `None`, and has then added nothing to the IR, if this parser would not have made the same.
+    fn adopt(&mut self, later: Later<'a>, mark: Mark, block: Block) -> Option<()> {
+        let length = later.end.checked_sub(self.offset()).filter(|&length| length > 0)?;
+        let mut importer = Importer::since(&later.ctx, mark);
+        let fits = self.values.is_empty()
+            && self.aliases.agree_with(&later.aliases)
+            && self.named_types.agree_with(&later.named_types, &mut importer, self.ctx)
+            && !later.distinct.keys().any(|id| self.distinct.contains_key(id))
+            && importer.charge_expansion(self.ctx).is_ok();
+        if !fits {
+            return None;
+        }
+
+        later.ctx.resources().for_each(|resource| _ = importer.resource(self.ctx, resource));
+        let (ops, op_count) = (later.body.ops(later.block).to_vec(), later.body.op_count());
+        let shift = self.body.append(later.body, &mut importer, self.ctx);
+        ops.into_iter().for_each(|op| self.body.push_op(block, shift.op(op)));
+        (0..op_count).map(Op::from_index).for_each(|op| self.op_offsets[shift.op(op)] = later.op_offsets[op]);
+        for late in later.late_locations {
+            let slot = |slot| self.aliases.slot(later.aliases.spellings[slot as usize]);
+            self.late_locations.push(late.moved(shift, slot));
+        }
+        for (spelling, entity) in later.aliases.definitions {
+            let entity = importer.entity(self.ctx, entity);
+            let slot = self.aliases.slot(spelling);
+            self.define_alias(slot, entity);
+        }
+        self.named_types.adopt(&later.named_types, &mut importer, self.ctx);
+        self.distinct.extend(later.distinct.iter().map(|(&id, &attr)| (id, importer.attr(self.ctx, attr))));
+        self.advance_over_lines(length);
+        self.allowance.adopted_ops += op_count;
+        Some(())
+    }
+}
