@@ -4,7 +4,7 @@ use mlirbc_ir::{Attr, AttrKind, Value};
 use mlirbc_tables::{OPERAND_SEGMENTS, OpView};
 use mlirbc_text::{Arguments, OpState, Operands, Parser, Printed, Printer, Result};
 
-use super::keywords::{CONVENTION, TAIL_CALL};
+use super::keywords::{CONVENTION, TAIL_CALL, VARARG};
 use crate::common::function::{self, Signature};
 use crate::common::successors::{self, Targets};
 
@@ -137,20 +137,6 @@ fn print_rest(p: &mut Printer<'_>, op: OpView<'_>, (pointer, arguments): Callee<
     function::print_call_signature(p, op, arguments)
 }
 
-/// `(vararg ( type ))?`
-fn parse_vararg(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    if p.eat("vararg") {
-        p.between("(", ")", |p| p.property(op, "var_callee_type"))?;
-    }
-    Ok(())
-}
-
-fn print_vararg(p: &mut Printer<'_>, op: OpView<'_>) {
-    if let Some(ty) = op.get("var_callee_type") {
-        p.between(" vararg(", ")", |p| p.attribute(ty));
-    }
-}
-
 /// `convention? tail-call? call vararg? rest`
 pub(super) fn parse_call(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     if !p.peek_word().is_empty() {
@@ -158,7 +144,7 @@ pub(super) fn parse_call(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
         TAIL_CALL.parse(p, op);
     }
     let call = Call::parse(p, op)?;
-    parse_vararg(p, op)?;
+    VARARG.parse(p, op)?;
     call.parse_rest(p, op, &Targets::default())
 }
 
@@ -166,7 +152,7 @@ pub(super) fn print_call(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     CONVENTION.print_if_set(p, op)?;
     TAIL_CALL.print_if_set(p, op)?;
     let callee = print_callee(p, op)?;
-    print_vararg(p, op);
+    VARARG.print(p, op);
     print_rest(p, op, callee, &["CConv", "TailCallKind", "callee", "var_callee_type"])
 }
 
@@ -180,7 +166,7 @@ pub(super) fn parse_invoke(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
         forwarded.parse_next(p)?;
     }
     op.successors.extend_from_slice(&forwarded.blocks);
-    parse_vararg(p, op)?;
+    VARARG.parse(p, op)?;
     call.parse_rest(p, op, &forwarded)
 }
 
@@ -191,7 +177,7 @@ pub(super) fn print_invoke(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
         p.text(keyword);
         successors::print_target(p, *op.successors().get(position)?, op.operand_group(1 + position));
     }
-    print_vararg(p, op);
+    VARARG.print(p, op);
     print_rest(p, op, callee, &["CConv", "callee", "var_callee_type"])
 }
 

@@ -1,8 +1,8 @@
-//! The optional keywords, such as `internal` or `fastcc`, that lead symbols and calls.
+//! The optional keywords, such as `internal` or `fastcc`, of symbols and calls.
 
 use mlirbc_ir::Type;
 use mlirbc_tables::OpView;
-use mlirbc_text::{OpState, Parser, Printed, Printer};
+use mlirbc_text::{OpState, Parser, Printed, Printer, Result};
 
 use crate::common::cases;
 
@@ -60,5 +60,32 @@ impl Keyword {
         }
         p.text(" ");
         self.print(p, op)
+    }
+}
+
+/// An optional property that stands in parentheses after a keyword.
+pub(super) struct Clause {
+    keyword: &'static str,
+    property: &'static str,
+}
+
+pub(super) const COMDAT: Clause = Clause { keyword: "comdat", property: "comdat" };
+pub(super) const VARARG: Clause = Clause { keyword: "vararg", property: "var_callee_type" };
+
+impl Clause {
+    /// `(keyword ( property ))?`
+    pub(super) fn parse(&self, p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+        if p.eat(self.keyword) {
+            p.between("(", ")", |p| p.property(op, self.property))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn print(&self, p: &mut Printer<'_>, op: OpView<'_>) {
+        if let Some(value) = op.get(self.property) {
+            p.text(" ");
+            p.text(self.keyword);
+            p.between("(", ")", |p| p.attribute(value));
+        }
     }
 }

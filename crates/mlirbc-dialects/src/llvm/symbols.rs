@@ -4,7 +4,7 @@ use mlirbc_ir::{AttrKind, Type};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, OpState, Parser, Printed, Printer, Result};
 
-use super::keywords::{CONVENTION, LINKAGE, UNNAMED_ADDRESS, VISIBILITY};
+use super::keywords::{COMDAT, CONVENTION, LINKAGE, UNNAMED_ADDRESS, VISIBILITY};
 use super::types::{self, FunctionType};
 use crate::common::flag;
 use crate::common::function::{self, Signature};
@@ -26,7 +26,7 @@ pub(super) fn parse_func(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     p.set(op, "function_type", ty);
     signature.set_attributes(p, op);
     parse_vscale_range(p, op)?;
-    parse_comdat(p, op)?;
+    COMDAT.parse(p, op)?;
     p.attr_dict_with_keyword(op)?;
     signature.parse_body(p, op)
 }
@@ -40,7 +40,7 @@ pub(super) fn print_func(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     function::print_name(p, op)?;
     function::print_signature(p, op, Some(body), &inputs, variadic, result.as_slice())?;
     print_vscale_range(p, op)?;
-    print_comdat(p, op);
+    COMDAT.print(p, op);
     #[rustfmt::skip]
     p.attr_dict_with_keyword(op, &[
         "sym_name", "function_type", "arg_attrs", "res_attrs", "linkage", "visibility_", "unnamed_addr", "CConv",
@@ -68,20 +68,6 @@ fn print_vscale_range(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     p.between(" vscale_range(", ")", |p| {
         p.try_comma_separated(bounds, |p, &bound| op.ctx.as_integer(bound?).map(|bound| p.integer(bound)))
     })
-}
-
-/// `(comdat ( symbol-ref ))?`
-fn parse_comdat(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    if p.eat("comdat") {
-        p.between("(", ")", |p| p.property(op, "comdat"))?;
-    }
-    Ok(())
-}
-
-fn print_comdat(p: &mut Printer<'_>, op: OpView<'_>) {
-    if let Some(comdat) = op.get("comdat") {
-        p.between(" comdat(", ")", |p| p.attribute(comdat));
-    }
 }
 
 /// The flag of a global that each thread has a copy of.
@@ -139,7 +125,7 @@ pub(super) fn parse_global(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     flag::parse(p, op, "constant", "constant");
     function::parse_name(p, op)?;
     let value = p.between("(", ")", |p| (!p.at(")")).then(|| p.property(op, "value")).transpose())?;
-    parse_comdat(p, op)?;
+    COMDAT.parse(p, op)?;
     p.attr_dict(op)?;
     let length = value.and_then(|value| p.ctx.as_string(value)).map(<[u8]>::len);
     let Some(length) = length.filter(|_| !p.at(":")) else {
@@ -157,7 +143,7 @@ pub(super) fn print_global(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     flag::print(p, op, "constant", "constant");
     function::print_name(p, op)?;
     p.between("(", ")", |p| op.get("value").map(|value| p.attribute(value)));
-    print_comdat(p, op);
+    COMDAT.print(p, op);
     print_other_attributes(p, op, &["constant", "value", "comdat", "global_type"]);
     if is_plain_string(op) { Some(()) } else { print_type_and_initializer(p, op, "global_type") }
 }

@@ -26,6 +26,10 @@ impl<'a> Aliases<'a> {
         slot as u32
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
     pub(super) fn attribute(&self, slot: u32) -> Option<Attr> {
         self.values[slot as usize].and_then(Attr::from_entity)
     }

@@ -33,8 +33,8 @@ const SHORTEST_VIEW: usize = 8 << 20;
 const LONGEST_OP: usize = 1 << 20;
 /// Fewer bytes are not worth a thread.
 const SHORTEST_SHARE: usize = 128 << 10;
-/// Cloning an attribute takes about as long as parsing this many bytes.
-const ATTRIBUTE_COST: usize = 4;
+/// Cloning an attribute or an alias takes about as long as parsing this many bytes.
+const CLONE_COST: usize = 4;
 
 /// When a second thread is used. The result is the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,8 +97,10 @@ impl<'a> Parser<'a> {
     fn later_half(&mut self) -> Option<Range<usize>> {
         let (here, rest, indent) = (self.offset(), self.rest(), self.line_so_far());
         let must_pay = self.allowance.sharing == Sharing::WhereItPays;
-        let shortest = if must_pay { SHORTEST_SHARE.max(self.ctx.attrs().len() * ATTRIBUTE_COST) } else { 1 };
-        if rest.len() / 2 < shortest || self.blocks.depth > DEEPEST || !indent.iter().all(u8::is_ascii_whitespace) {
+        let cloned = self.ctx.attrs().len() + self.aliases.len();
+        let shortest = if must_pay { SHORTEST_SHARE.max(cloned * CLONE_COST) } else { 1 };
+        if rest.len() / 2 < shortest || self.blocks.depth > DEEPEST || !indent.iter().rev().all(u8::is_ascii_whitespace)
+        {
             return None;
         }
         let view = &rest[..rest.len().min(SHORTEST_VIEW.max(here))];
