@@ -156,6 +156,10 @@ impl<'a> Parser<'a> {
 
     /// `op*`, with alias definitions among them outside all regions
     pub(super) fn block_items(&mut self, block: Block) -> Result<()> {
+        // A second parser needs the aliases at the top.
+        while self.blocks.depth == 1 && matches!(self.peek(), b'#' | b'!') {
+            self.alias_definition()?;
+        }
         self.share_block(block)?;
         self.items_before(usize::MAX, block)
     }

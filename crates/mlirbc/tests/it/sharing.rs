@@ -68,6 +68,12 @@ fn what_both_halves_name_is_one_thing() {
 }
 
 #[test]
+fn aliases_at_the_top_are_known_to_both_halves() {
+    let text = format!("#a = 1\n{}", halves("", &holding("#a")));
+    assert!(shared_ops(&text, &grammar()) > 0);
+}
+
+#[test]
 fn a_half_that_depends_on_the_other_is_parsed_again() {
     let in_region = |op: &str| format!("\"t.op\"() ({{ {op} }}) : () -> ()");
     let cases = [

@@ -15,7 +15,7 @@ use std::panic::resume_unwind;
 use std::thread;
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Attr, Block, Body, Context, Id, IdMap, Importer, Mark, Op};
+use mlirbc_ir::{Attr, Block, Body, Context, Id, IdMap, Importer, Mark, Op, parallel};
 
 use self::plan::Outline;
 use super::aliases::LaterAliases;
@@ -52,7 +52,7 @@ pub enum Sharing {
 #[derive(Default)]
 pub(super) struct Allowance {
     sharing: Sharing,
-    /// How many more bytes may be looked at. Misleading indentation would make looking quadratic.
+    /// How many more bytes may be looked at. Unbalanced braces would make looking quadratic.
     bytes_to_look_at: usize,
     /// How many ops were adopted so far.
     pub adopted_ops: usize,
@@ -104,7 +104,8 @@ impl<'a> Parser<'a> {
             return None;
         }
         let view = &rest[..rest.len().min(SHORTEST_VIEW.max(here))];
-        let outline = Outline::of(view, indent, if must_pay { LONGEST_OP.min(view.len() / 4) } else { LONGEST_OP });
+        let longest = if must_pay { LONGEST_OP.min(view.len() / 4) } else { LONGEST_OP };
+        let outline = Outline::of(view, indent.len(), longest);
         self.allowance.bytes_to_look_at = self.allowance.bytes_to_look_at.saturating_sub(outline.length);
         let later = outline.later_half().filter(|later| later.len() >= shortest)?;
         let has_a_core = || thread::available_parallelism().map_or(1, NonZero::get) > 1;
@@ -117,7 +118,7 @@ impl<'a> Parser<'a> {
         let second_parser = self.second_parser(later.clone());
         let bytes_to_look_at = std::mem::take(&mut self.allowance.bytes_to_look_at);
         let parsed = thread::scope(|scope| {
-            let Ok(helper) = thread::Builder::new().spawn_scoped(scope, second_parser) else { return Ok(None) };
+            let Some(helper) = parallel::spawn(scope, second_parser) else { return Ok(None) };
             self.items_before(later.start, block)?;
             Ok(helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
         })?;
