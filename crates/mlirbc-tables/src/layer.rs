@@ -227,8 +227,9 @@ impl Layer {
     /// The entries whose keys are in `first..=last`. Those of one key come in the order of the text.
     fn with_keys(&self, first: u32, last: u32) -> impl DoubleEndedIterator<Item = Entry<'_>> {
         let records: &[Record] = self.index.as_chunks().0;
-        let records = &records[records.partition_point(|other| *other < record(first, 0))..];
-        let count = records.iter().take_while(|other| **other <= record(last, u32::MAX as usize)).count();
+        let key_of = |record: &Record| (u64::from_be_bytes(*record) >> 32) as u32;
+        let records = &records[records.partition_point(|record| key_of(record) < first)..];
+        let count = records.iter().take_while(|record| key_of(record) <= last).count();
         records[..count].iter().filter_map(|&record| {
             let offset = u64::from_be_bytes(record) as u32;
             Entry::parse(lines(self, offset as usize).next()?).ok()

@@ -20,27 +20,32 @@ pub(crate) struct Line<'a> {
 /// The lines from an offset on, without blank ones and `//` comments.
 pub(crate) fn lines(layer: &Layer, mut offset: usize) -> impl Iterator<Item = Line<'_>> {
     let source = layer.text();
-    let rest = source.get(offset..).unwrap_or_default();
-    let mut physical = rest
-        .split_inclusive('\n')
-        .map(move |line| {
-            let indent = line.len() - line.trim_ascii_start().len();
-            let start = offset + indent;
-            offset += line.len();
-            (indent, start, line.trim_ascii())
-        })
-        .peekable();
-    let has_content = |text: &str| !text.is_empty() && !text.starts_with("//");
+    // Only the start of a line is looked at until it is taken, since most callers want one line.
+    let peek = move |offset: usize| {
+        let rest = source.as_bytes().get(offset..).filter(|rest| !rest.is_empty())?;
+        let indent = rest.iter().take_while(|&&byte| byte != b'\n' && byte.is_ascii_whitespace()).count();
+        Some((indent, !matches!(rest[indent..], [] | [b'\n', ..] | [b'/', b'/', ..])))
+    };
+    let after_line = move |offset: usize| {
+        memchr::memchr(b'\n', &source.as_bytes()[offset..]).map_or(source.len(), |length| offset + length + 1)
+    };
     std::iter::from_fn(move || {
-        let (indent, start, text) = physical.find(|(_, _, text)| has_content(text))?;
-        let mut end = start + text.len();
-        while let Some((_, start, text)) = physical.next_if(|&(deeper, _, text)| {
+        let indent = loop {
+            match peek(offset)? {
+                (indent, true) => break indent,
+                _ => offset = after_line(offset),
+            }
+        };
+        let start = offset + indent;
+        loop {
+            offset = after_line(offset);
+            let text = source[start..offset].trim_ascii_end();
             // What is indented below a header is its body, unless the header says that it goes on.
-            deeper > indent && has_content(text) && (indent > 0 || source[..end].ends_with(GOES_ON))
-        }) {
-            end = start + text.len();
+            let may_go_on = indent > 0 || text.ends_with(GOES_ON);
+            if !(may_go_on && peek(offset).is_some_and(|(deeper, has_content)| deeper > indent && has_content)) {
+                return Some(Line { layer, text, offset: start, indented: indent > 0 });
+            }
         }
-        Some(Line { layer, text: &source[start..end], offset: start, indented: indent > 0 })
     })
 }
 

@@ -78,17 +78,13 @@ impl<'a> OpView<'a> {
         if groups.iter().all(|group| matches!(group.arity, Arity::One)) {
             return groups.len() == count;
         }
-        let mut end = 0;
-        let sizes_fit = groups.iter().enumerate().all(|(index, group)| {
-            let Some(range) = self.group(groups, segments, count, index) else { return false };
-            end = range.end;
-            match group.arity {
-                Arity::One => range.len() == 1,
-                Arity::Optional => range.len() <= 1,
-                Arity::Variadic | Arity::Nested(_) => true,
-            }
+        let total = self.sizes(groups, segments, count).and_then(|sizes| {
+            sizes.zip(groups).try_fold(0, |total, (size, group)| match (&group.arity, size) {
+                (Arity::One, 0) | (Arity::One | Arity::Optional, 2..) => None,
+                _ => Some(total + size),
+            })
         });
-        sizes_fit && end == count
+        total == Some(count)
     }
 
     #[inline]
@@ -98,25 +94,31 @@ impl<'a> OpView<'a> {
         if let Blob::Raw(bytes) = &ctx[data] { Some(bytes.as_chunks().0) } else { None }
     }
 
-    /// Where a group lies among `count` values. Without segment sizes, variable groups are equal.
+    /// Where a group lies among `count` values.
     #[inline]
     fn group(self, groups: &[ValueDef], segments: &str, count: usize, index: usize) -> Option<Range<usize>> {
-        let is_variable = |group: &&ValueDef| !matches!(group.arity, Arity::One);
-        let variable = groups.iter().filter(is_variable).count();
-        let group = groups.get(index)?;
-        if variable == 0 {
-            return Some(index..index + 1);
-        }
-        if variable > 1 && self.def.has_segments(segments) {
-            let sizes = self.segment_sizes(segments).filter(|sizes| sizes.len() == groups.len())?;
-            let size = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes) as usize;
-            let start = sizes[..index].iter().map(size).sum();
-            return Some(start..start + size(&sizes[index]));
-        }
-        let each = count.checked_sub(groups.len() - variable)? / variable;
-        let before = groups[..index].iter().filter(is_variable).count();
-        let start = index - before + before * each;
-        Some(start..start + if is_variable(&group) { each } else { 1 })
+        let mut sizes = self.sizes(groups, segments, count)?;
+        let start = sizes.by_ref().take(index).sum();
+        Some(start..start + sizes.next()?)
+    }
+
+    /// How many of `count` values each group has. Without segment sizes, variable groups are equal.
+    #[inline]
+    fn sizes(self, groups: &[ValueDef], segments: &str, count: usize) -> Option<impl Iterator<Item = usize>> {
+        let is_variable = |group: &ValueDef| !matches!(group.arity, Arity::One);
+        let variable = groups.iter().filter(|group| is_variable(group)).count();
+        let (stated, each) = match variable {
+            0 => (None, 1),
+            2.. if self.def.has_segments(segments) => {
+                (Some(self.segment_sizes(segments).filter(|sizes| sizes.len() == groups.len())?), 0)
+            }
+            _ => (None, count.checked_sub(groups.len() - variable)? / variable),
+        };
+        Some(groups.iter().enumerate().map(move |(index, group)| match stated {
+            Some(sizes) => u32::from_le_bytes(sizes[index]) as usize,
+            None if is_variable(group) => each,
+            None => 1,
+        }))
     }
 }
 

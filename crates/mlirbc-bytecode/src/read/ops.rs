@@ -4,19 +4,33 @@ use mlirbc_builtin::may_be_location;
 use mlirbc_container::{self as wire, Error, Event, Result, SectionId};
 use mlirbc_ir::limits::MAX_REGION_NESTING;
 use mlirbc_ir::stack::TooDeep;
-use mlirbc_ir::{Attr, Block, Body, IdMap, Module, NewOp, Op, Region, Type, Use, Value, Values};
+use mlirbc_ir::{Attr, Block, Body, IdMap, Module, NewOp, Op, Region, Type, Use, Value, Values, parallel};
 use mlirbc_text::FinishHook;
 
 use super::decoder::Gap;
 use super::header::{Header, Headers, StoredHeader};
+use super::properties::stored_name;
 use super::{Decoder, Locations};
 
 /// The most ops that room is made for before they are read.
 const MOST_RESERVED: usize = 1 << 20;
+/// Decoding the definitions of fewer is not worth a thread.
+const MANY_OP_NAMES: usize = 48;
 
 impl Decoder<'_> {
     /// Reads all the IR. Also gives what the profile did not describe.
-    pub(crate) fn into_module(mut self, locations: Locations) -> Result<(Module, Vec<Gap>)> {
+    pub(crate) fn into_module(self, locations: Locations) -> Result<(Module, Vec<Gap>)> {
+        let (tables, profile) = (self.tables, &self.grammar.profile);
+        let name_count = tables.names.ops.len();
+        if name_count < MANY_OP_NAMES {
+            return self.build(locations);
+        }
+        // The profile keeps what it decodes, so a second thread can have definitions ready before they are needed.
+        let decode_definitions = || (0..name_count).for_each(|index| _ = profile.op(&stored_name(tables, index)));
+        parallel::join(true, || self.build(locations), decode_definitions).0
+    }
+
+    fn build(mut self, locations: Locations) -> Result<(Module, Vec<Gap>)> {
         let tables = self.tables;
         let mut builder = Builder { locations, ..Builder::default() };
         // As a rule each op has a location of its own, so the attributes tell how many ops to expect.

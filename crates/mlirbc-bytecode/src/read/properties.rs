@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlirbc_builtin::Fields;
-use mlirbc_container::{Cursor, EntryKind, Error, Result, SectionId};
+use mlirbc_container::{Cursor, EntryKind, Error, Result, SectionId, Tables};
 use mlirbc_ir::{Attr, Entity, NamedAttr, OpName, Str, Type};
 use mlirbc_tables::{AttrClass, OpDef, Profile, PropertyDef};
 use mlirbc_text::FinishHook;
@@ -52,6 +52,15 @@ struct BoundSlot {
     number_type: Type,
 }
 
+/// The bytes of the op name at an index, with its dialect.
+pub(super) fn stored_name(tables: &Tables<'_>, index: usize) -> Vec<u8> {
+    let stored = tables.names.ops[index];
+    match (tables.names.dialects[stored.dialect as usize].name.bytes(), stored.name.bytes()) {
+        (dialect, []) => dialect.to_vec(),
+        (dialect, name) => [dialect, b".", name].concat(),
+    }
+}
+
 impl Decoder<'_> {
     /// The properties in the blob at an index, for the op name at an index, by the producer's own names. They are
     /// `Undecoded` if the profile has no layout for that op that uses the blob up exactly.
@@ -88,10 +97,7 @@ impl Decoder<'_> {
             return Ok(kind.clone());
         }
         let stored = self.tables.names.ops[index];
-        let full_name = match (self.dialect_name(stored.dialect), stored.name.bytes()) {
-            (dialect, []) => dialect.to_vec(),
-            (dialect, name) => [dialect, b".", name].concat(),
-        };
+        let full_name = stored_name(self.tables, index);
         let def = self.profile().op_stored_as(&full_name);
         let name = self.ctx.op_name(def.as_ref().map_or(&full_name[..], |def| def.name.as_bytes()));
         let layout = if stored.registered {
