@@ -13,8 +13,6 @@ mod output;
 mod progress;
 mod subject;
 mod terminal;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod without_libm;
 mod write_behind;
 
 use std::env;
