@@ -203,9 +203,10 @@ impl<'a> Cursor<'a> {
 
     /// Takes `length` bytes that may hold line breaks, and the white space after them.
     pub fn advance_over_lines(&mut self, length: usize) -> &'a [u8] {
-        for newline in memchr::memchr_iter(b'\n', &self.rest()[..length]) {
-            self.line = self.line.wrapping_add(1);
-            self.line_start = self.offset + newline + 1;
+        let passed = &self.rest()[..length];
+        if let Some(last) = memchr::memrchr(b'\n', passed) {
+            self.line = self.line.wrapping_add(memchr::memchr_iter(b'\n', passed).count() as u32);
+            self.line_start = self.offset + last + 1;
         }
         self.advance(length)
     }
