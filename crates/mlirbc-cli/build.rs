@@ -19,7 +19,6 @@ const TRIAL: &str = "fn main() { std::thread::spawn(|| panic!()).join().unwrap_e
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-changed=startup.ld");
     let target = env::var("TARGET")?;
     if !target.ends_with("-linux-gnu") || target != env::var("HOST")? {
         return Ok(());
@@ -28,8 +27,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for name in SHARED {
         fs::write(format!("{folder}/lib{name}.so"), ARCHIVES)?;
     }
-    let order = format!("-T{}/startup.ld", env::var("CARGO_MANIFEST_DIR")?);
-    let flags = ["-static-pie".into(), format!("-L{folder}"), order];
+    // Cargo keeps the flags when a checkout moves, and mends only the paths into this folder.
+    fs::write(format!("{folder}/startup.ld"), include_str!("startup.ld"))?;
+    let flags = ["-static-pie".into(), format!("-L{folder}"), format!("-T{folder}/startup.ld")];
     if trial_runs(&flags, Path::new(&folder))? {
         flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
     }
