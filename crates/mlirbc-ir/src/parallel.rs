@@ -17,8 +17,7 @@ pub fn join<A, B: Send>(in_parallel: bool, here: impl FnOnce() -> A, beside: imp
     thread::scope(|scope| {
         let helper = spawn(scope, || take().map(|job| job()));
         let first = here();
-        let second =
-            take().map(|job| job()).or_else(|| helper?.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        let second = take().map(|job| job()).or_else(|| helper?.join().unwrap_or_else(|panic| resume_unwind(panic)));
         (first, second.expect("one of the threads took the job"))
     })
 }

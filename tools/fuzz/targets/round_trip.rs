@@ -15,7 +15,9 @@ fuzz_target!(|text: &[u8]| {
         return;
     }
     let Some(printed) = print(&document) else { return };
-    if LOSSY_IN_MLIR.iter().any(|spelling| printed.contains(spelling)) {
+    // A location with metadata may take over an unknown member from another, and parsing drops that member.
+    let may_fuse_unknown = printed.contains("fused<") && printed.contains("loc(unknown)");
+    if may_fuse_unknown || LOSSY_IN_MLIR.iter().any(|spelling| printed.contains(spelling)) {
         return;
     }
     let reload = |input: Vec<u8>| Document::load(input, &options).unwrap_or_else(|error| panic!("refused: {error}"));

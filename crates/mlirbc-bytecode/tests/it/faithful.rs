@@ -83,6 +83,11 @@ fn a_map_with_the_least_integer_is_readable_or_refused() {
 }
 
 #[test]
+fn an_unknown_body_of_several_brackets_is_readable() {
+    assert_survives(r#""x.a"() {a = #d<a<b>, c<d>>, b = !d.a-} : () -> ()"#, 6);
+}
+
+#[test]
 fn a_range_from_column_0_keeps_its_end() {
     assert!(through(r#""x.a"() : () -> () loc("f":3:0 to :9)"#, 6).contains(r#""f":3:0 to :9"#));
 }

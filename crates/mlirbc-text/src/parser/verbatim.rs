@@ -54,6 +54,11 @@ fn scan_body(text: &[u8]) -> Result<Body> {
     }
 }
 
+/// Whether more text follows the bracket that closes the first one.
+pub(crate) fn closes_early(text: &[u8]) -> bool {
+    scan_body(text).is_ok_and(|body| body.length < text.len())
+}
+
 impl Parser<'_> {
     /// The rest of `#dialect.mnemonic<...>` or `#dialect<...>`, from the bracket on if it has one.
     pub(super) fn verbatim(

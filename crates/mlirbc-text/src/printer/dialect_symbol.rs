@@ -9,7 +9,7 @@ use mlirbc_tables::{EntityDef, Syntax};
 use super::Printer;
 use crate::find_hook;
 use crate::format::{Step, entity_steps};
-use crate::parser::Sort;
+use crate::parser::{Sort, closes_early};
 use crate::{Printed, literal};
 
 /// The dialect of the placeholders that stand for undecoded bytecode. The parser refuses it.
@@ -68,6 +68,11 @@ fn follows_a_dot(body: &[u8]) -> bool {
     matches!(split_mnemonic(body), ([first, ..], [] | [b'<', .., b'>']) if first.is_ascii_alphabetic())
 }
 
+/// The same for a body that may be any text. MLIR's rule gives `#d.a<b>, c<d>` and `#d<a->`, and neither parses.
+fn verbatim_follows_a_dot(body: &[u8]) -> bool {
+    body.ends_with(b"-") || follows_a_dot(body) && !closes_early(split_mnemonic(body).1)
+}
+
 impl Printer<'_> {
     pub(super) fn entity_style(&mut self, entity: Entity, name: Str) -> Option<Rc<EntityStyle>> {
         let sort = if matches!(entity, Entity::Attr(_)) { Sort::Attr } else { Sort::Type };
@@ -102,7 +107,11 @@ impl Printer<'_> {
             Symbol::Undecoded { .. } => {}
         }
         self.out.holds -= 1;
-        if !follows_a_dot(&self.out[body_start..]) {
+        let keeps_dot = match symbol {
+            Symbol::Verbatim { body, .. } => verbatim_follows_a_dot(&ctx[body]),
+            _ => follows_a_dot(&self.out[body_start..]),
+        };
+        if !keeps_dot {
             self.out[body_start - 1] = b'<';
             self.text(">");
         }

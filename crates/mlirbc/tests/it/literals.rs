@@ -72,6 +72,14 @@ fn the_lowest_affine_constant_is_spelled_so_that_it_reads_back() {
 }
 
 #[test]
+fn an_unknown_body_keeps_the_only_spelling_that_parses() {
+    for spelling in ["#d<a<b>, c<d>>", "!d<a<b>c<d>>", "#d.a-", r#"#d.a<b<c>, ">", () -> e<f>>"#] {
+        assert_eq!(reprint(spelling), spelling);
+    }
+    assert_eq!(reprint("#d<a<b<c>, d<e>>>"), "#d.a<b<c>, d<e>>");
+}
+
+#[test]
 fn only_a_true_remainder_becomes_mod() {
     assert_eq!(reprint("affine_map<(i) -> (i - (i floordiv 2) * 2)>"), "affine_map<(d0) -> (d0 mod 2)>");
     let other = reprint("affine_map<(i) -> (i + ((i floordiv 2) * 2 - 1))>");
