@@ -102,16 +102,18 @@ fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Docu
     })
 }
 
-/// If the error is at the name of an op or a dialect that only another profile has, says so.
+/// If the error is at the name of an op, an attribute, a type or a dialect that only another profile has, says so.
 fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: &Dialects) -> ParseError {
     let is_name_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
     let rest = text.get(error.offset()..).unwrap_or_default();
     let name = rest.split_first().filter(|(sigil, _)| b"#!\"".contains(sigil)).map_or(rest, |(_, name)| name);
     let name = &name[..name.iter().take_while(|byte| is_name_byte(byte)).count()];
     let dialect = name.split(|&byte| byte == b'.').next().unwrap_or_default();
-    let (what, has): (_, &dyn Fn(&Profile) -> bool) = match grammar.profile.dialect(dialect) {
-        None => ("dialect", &|profile| profile.dialect(dialect).is_some()),
-        Some(_) => ("op", &|profile| profile.op(name).is_some()),
+    let (what, has): (_, &dyn Fn(&Profile) -> bool) = match (grammar.profile.dialect(dialect), rest.first()) {
+        (None, _) => ("dialect", &|profile| profile.dialect(dialect).is_some()),
+        (_, Some(b'#')) => ("attribute", &|profile| profile.attribute(name).is_some()),
+        (_, Some(b'!')) => ("type", &|profile| profile.ty(name).is_some()),
+        _ => ("op", &|profile| profile.op(name).is_some()),
     };
     let others = dialects.candidates().into_iter().flatten().filter(|other| has(&other.profile));
     let flags: Vec<_> = others.map(|other| format!("`--from {}`", other.profile.name())).collect();

@@ -6,7 +6,7 @@ use mlirbc::{Document, PrintOptions, SaveOptions};
 use mlirbc_fuzz::{mutate_text, options_for};
 
 /// What mlir-opt prints in a way that it reads differently or not at all. mlirbc prints the same text.
-const LOSSY_IN_MLIR: &[&str] = &["f80", "f128", "sparse<", " to :", "quant.uniform<u1:", "quant.uniform<i1:"];
+const LOSSY_IN_MLIR: &[&str] = &["f80", "f128", "sparse<", " to :", "quant.uniform<u1:", "quant.uniform<i1:", ") * -"];
 
 fuzz_target!(|text: &[u8]| {
     let options = options_for(text);

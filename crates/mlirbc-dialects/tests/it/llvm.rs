@@ -43,6 +43,22 @@ fn a_struct_name_stands_for_one_body() {
 }
 
 #[test]
+fn a_reference_to_an_enclosing_struct_is_refused_where_it_is_repeated_outside() {
+    let inner = r#"array<0 x struct<"a">>"#;
+    let text = format!(r#"llvm.func @f(!llvm.struct<"a", ({inner})>, !llvm.struct<({inner})>)"#);
+    assert_refused(&text, "only inside its own definition");
+}
+
+#[test]
+fn a_part_that_may_go_without_its_prefix_cannot_have_another() {
+    let with = |attribute: &str| format!(r#""t.a"() {{a = {attribute}}} : () -> ()"#);
+    let scope = with(r#"#llvm.alias_scope<id = "s", domain = #other.domain<id = "d">>"#);
+    assert_refused(&scope, "expected the attribute 'llvm.alias_scope_domain'");
+    let descriptor = with(r#"#llvm.tbaa_type_desc<id = "d", members = {#llvm.tbaa_root<id = "r">}>"#);
+    assert_refused(&descriptor, "expected the attribute 'llvm.tbaa_member'");
+}
+
+#[test]
 fn malformed_ops_are_refused() {
     assert_refused("llvm.func @f() -> (i8, i8)", "at most one result");
     assert_refused("llvm.mlir.global @g(1 : i8)", "expected ':'");

@@ -354,7 +354,7 @@ impl AttrClass {
         if let Self::Enum(name) = self { Some(name) } else { None }
     }
 
-    /// Whether an attribute may be of this class. One that is not understood may be of any dialect's.
+    /// Whether an attribute may be of this class. One that is kept as text may be of any of its dialect's.
     pub fn admits(&self, ctx: &Context, attr: Attr) -> bool {
         match (self, ctx[attr]) {
             (Self::Any, _) | (_, AttrKind::Undecoded { .. }) => true,
@@ -367,8 +367,7 @@ impl AttrClass {
             | (Self::Array, AttrKind::Array(_))
             | (Self::Dictionary, AttrKind::Dictionary(_))
             | (Self::AffineMap, AttrKind::AffineMap(_))
-            | (Self::IntegerSet, AttrKind::IntegerSet(_))
-            | (Self::Dialect(_), AttrKind::Verbatim { .. }) => true,
+            | (Self::IntegerSet, AttrKind::IntegerSet(_)) => true,
             (Self::Bool, _) => attr == Attr::TRUE || attr == Attr::FALSE,
             (Self::DenseArray(name), AttrKind::DenseArray { element, .. }) => {
                 name.trim_start_matches(char::is_alphabetic).parse().ok() == ctx[element].bit_width()
@@ -376,6 +375,9 @@ impl AttrClass {
             (Self::Elements, kind) => kind.is_elements(),
             (Self::Location, kind) => kind.is_location(),
             (Self::Dialect(expected), AttrKind::Dialect { name, .. }) => ctx[name] == *expected.as_bytes(),
+            (Self::Dialect(expected), AttrKind::Verbatim { dialect, .. }) => {
+                expected.split('.').next().map(str::as_bytes) == Some(&ctx[dialect])
+            }
             _ => false,
         }
     }

@@ -9,6 +9,7 @@ use mlirbc_tables::{EntityDef, Profile};
 use super::Parser;
 use super::bindings::BoundEntity;
 use super::spellings::{Spelled, bracketed_length};
+use crate::printer::Symbol;
 use crate::{Cursor, ParseError, Result};
 
 /// Whether an entity is an attribute or a type.
@@ -159,7 +160,7 @@ impl<'a> Parser<'a> {
     /// The dialect attribute with this full name, which may go without its prefix.
     pub fn stripped_attribute(&mut self, name: &str, ty: Option<Type>) -> Result<Attr> {
         if self.at("#") {
-            return self.attribute_of(ty);
+            return self.prefixed(Sort::Attr, name, |p| p.attribute_of(ty));
         }
         let attr = self.stripped(Sort::Attr, name)?;
         if ty.is_some_and(|ty| ty != Type::NONE) { self.give_type(attr, ty) } else { Ok(attr) }
@@ -167,7 +168,26 @@ impl<'a> Parser<'a> {
 
     /// The dialect type with this full name, which may go without its prefix.
     pub fn stripped_type(&mut self, name: &str) -> Result<Type> {
-        if self.at("!") { self.ty() } else { self.stripped(Sort::Type, name) }
+        if self.at("!") { self.prefixed(Sort::Type, name, Self::ty) } else { self.stripped(Sort::Type, name) }
+    }
+
+    /// Refuses an entity of another name, which would be printed without its prefix and so change its kind.
+    fn prefixed<T: Spelled>(
+        &mut self,
+        sort: Sort,
+        name: &str,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let start = self.cursor;
+        let parsed = parse(self)?;
+        let fits = match Symbol::of(self.ctx, parsed.into()) {
+            Some(Symbol::Described { name: found, .. }) => self.ctx[found] == *name.as_bytes(),
+            Some(Symbol::Verbatim { dialect, .. }) => {
+                name.split('.').next().map(str::as_bytes) == Some(&self.ctx[dialect])
+            }
+            _ => false,
+        };
+        if fits { Ok(parsed) } else { Err(start.expected(format_args!("the {} '{name}'", sort.noun()))) }
     }
 
     fn stripped<T: Spelled>(&mut self, sort: Sort, name: &str) -> Result<T> {

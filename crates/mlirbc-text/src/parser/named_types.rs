@@ -12,6 +12,16 @@ pub(super) struct NamedTypes {
     definitions: HashMap<Str, Option<Type>>,
     /// Recursive types have several spellings, depending on where the cycle is entered.
     any_is_recursive: bool,
+    /// How many definitions are being parsed.
+    open: usize,
+}
+
+impl NamedTypes {
+    /// Whether what was just parsed may refer to a type around it, and so be valid only here.
+    #[inline]
+    pub(super) fn is_in_cycle(&self) -> bool {
+        self.open > 0 && self.any_is_recursive
+    }
 }
 
 /// For a parser that [works ahead](super::ahead).
@@ -42,7 +52,10 @@ impl Parser<'_> {
         if earlier == Some(None) {
             return Err(start.error(format!("type '{}' is defined again inside itself", self.ctx[name].escape_ascii())));
         }
-        let ty = parse(self)?;
+        self.named_types.open += 1;
+        let ty = parse(self);
+        self.named_types.open -= 1;
+        let ty = ty?;
         self.named_types.definitions.insert(name, Some(ty));
         match earlier.flatten() {
             Some(earlier) if earlier != ty && !self.named_types.any_is_recursive => {

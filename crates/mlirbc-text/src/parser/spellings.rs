@@ -79,7 +79,8 @@ impl Parser<'_> {
         }
         let start = self.offset();
         let parsed = self.nested(parse)?;
-        if let Some(key) = key.filter(|key| start + key.1.len() == self.token_end()) {
+        if let Some(key) = key.filter(|key| start + key.1.len() == self.token_end() && !self.named_types.is_in_cycle())
+        {
             self.spellings.insert(key, parsed.into());
         }
         Ok(parsed)

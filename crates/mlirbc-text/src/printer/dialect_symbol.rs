@@ -23,14 +23,14 @@ pub(super) struct EntityStyle {
 
 /// An attribute or type that is not builtin.
 #[derive(Clone, Copy)]
-pub(super) enum Symbol {
+pub(crate) enum Symbol {
     Described { name: Str, parameters: List<Option<Attr>> },
     Verbatim { dialect: Str, body: Str },
     Undecoded { dialect: Str, bytes: Data },
 }
 
 impl Symbol {
-    pub(super) fn of(ctx: &Context, entity: Entity) -> Option<Self> {
+    pub(crate) fn of(ctx: &Context, entity: Entity) -> Option<Self> {
         Some(match entity {
             Entity::Attr(attr) => match ctx[attr] {
                 AttrKind::Dialect { name, parameters, .. } => Self::Described { name, parameters },

@@ -253,3 +253,14 @@ fn a_convolution_moves_to_release_17_by_its_filter_layout_and_not_its_name() {
     assert!(text_of(&moved, false).contains("linalg.conv_2d_ngchw_gfchw"));
     assert!(refusal(convolution("fgchw"), "mlir-22", "mlir-17").contains("does not have this op"));
 }
+
+#[test]
+fn another_profile_is_suggested_only_if_it_has_the_same_kind_of_thing() {
+    let refusal = |text: &'static str| {
+        let Err(mlirbc::Error::Text(diagnostic)) = load(text) else { panic!("{text} is not refused") };
+        diagnostic.notes.iter().map(|note| note.message.clone()).collect::<String>()
+    };
+    // Release 16 has an op of this name.
+    assert!(refusal("llvm.access_group @g").contains("this op belongs to another profile: use `--from mlir-16`"));
+    assert_eq!(refusal(r#"#a = #llvm.alias_scope<id = "s", domain = #llvm.access_group<id = distinct[0]<>>>"#), "");
+}
