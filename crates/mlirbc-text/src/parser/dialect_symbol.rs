@@ -147,6 +147,7 @@ impl<'a> Parser<'a> {
             (None, _) if dialect == crate::printer::PLACEHOLDER_DIALECT.as_bytes() => {
                 format!("this {noun} is a placeholder for bytecode that could not be decoded")
             }
+            (None, _) if !is_dialect_name(dialect) => format!("'{}' cannot name a dialect", dialect.escape_ascii()),
             (None, _) if self.allow_unknown_dialects => return Ok(()),
             (None, _) => format!("{noun} of the unknown dialect '{}'", dialect.escape_ascii()),
             (Some(def), _) if def.open_entities => return Ok(()),
@@ -215,4 +216,10 @@ impl<'a> Parser<'a> {
             Sort::Type => self.ctx.ty(TypeKind::Dialect { name, parameters }).into(),
         }
     }
+}
+
+/// `(letter | _) (letter | digit | _ | $)*`
+fn is_dialect_name(name: &[u8]) -> bool {
+    matches!(name, [first, ..] if first.is_ascii_alphabetic() || *first == b'_')
+        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_$".contains(byte))
 }

@@ -80,6 +80,15 @@ fn an_unknown_body_keeps_the_only_spelling_that_parses() {
 }
 
 #[test]
+fn an_unknown_dialect_needs_a_valid_name() {
+    for spelling in ["#.a<b>", "#a-b.c", "!$a.b", "#0<a>"] {
+        let error = load(spelling, "mlir-22").unwrap_err();
+        assert!(error.to_string().contains("cannot name a dialect"), "{spelling}: {error}");
+    }
+    assert_eq!(reprint("!_a$9.b"), "!_a$9.b");
+}
+
+#[test]
 fn only_a_true_remainder_becomes_mod() {
     assert_eq!(reprint("affine_map<(i) -> (i - (i floordiv 2) * 2)>"), "affine_map<(d0) -> (d0 mod 2)>");
     let other = reprint("affine_map<(i) -> (i + ((i floordiv 2) * 2 - 1))>");
