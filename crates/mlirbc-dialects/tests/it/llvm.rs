@@ -50,6 +50,15 @@ fn a_reference_to_an_enclosing_struct_is_refused_where_it_is_repeated_outside() 
 }
 
 #[test]
+fn a_struct_that_was_spelled_before_is_refused_inside_one_of_its_name() {
+    let (plain, recursive) = (r#"!llvm.struct<"a", ()>"#, r#"!llvm.struct<"r", (struct<"r">)>"#);
+    let outer = |members: &str| format!(r#"!llvm.struct<"a", ({members})>"#);
+    assert_refused(&format!("llvm.func @f({recursive}, {plain}, {})", outer(plain)), "again inside itself");
+    let with_reference = outer(&format!(r#"{plain}, struct<"a">"#));
+    assert_refused(&format!("llvm.func @f({plain}, {with_reference})"), "already stands for");
+}
+
+#[test]
 fn a_part_that_may_go_without_its_prefix_cannot_have_another() {
     let with = |attribute: &str| format!(r#""t.a"() {{a = {attribute}}} : () -> ()"#);
     let scope = with(r#"#llvm.alias_scope<id = "s", domain = #other.domain<id = "d">>"#);

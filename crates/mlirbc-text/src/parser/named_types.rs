@@ -17,7 +17,7 @@ pub(super) struct NamedTypes {
 }
 
 impl NamedTypes {
-    /// Whether what was just parsed may refer to a type around it, and so be valid only here.
+    /// Whether a type may be valid only here, or only elsewhere, because of the definitions around it.
     #[inline]
     pub(super) fn is_in_cycle(&self) -> bool {
         self.open > 0 && self.any_is_recursive
@@ -52,13 +52,14 @@ impl Parser<'_> {
         if earlier == Some(None) {
             return Err(start.error(format!("type '{}' is defined again inside itself", self.ctx[name].escape_ascii())));
         }
+        let has_one_spelling = !self.named_types.any_is_recursive;
         self.named_types.open += 1;
         let ty = parse(self);
         self.named_types.open -= 1;
         let ty = ty?;
         self.named_types.definitions.insert(name, Some(ty));
         match earlier.flatten() {
-            Some(earlier) if earlier != ty && !self.named_types.any_is_recursive => {
+            Some(earlier) if earlier != ty && has_one_spelling => {
                 Err(start.error(format!("this name already stands for the type {}", self.describe(earlier))))
             }
             _ => Ok(ty),
