@@ -114,7 +114,8 @@ impl Parser<'_> {
         expanded.extend_from_slice(&text[copied..]);
         // A checkout with CRLF line ends must give the same bytes. No string can hold a raw CRLF.
         if expanded.contains(&b'\r') {
-            let lines = expanded.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+            let kept = |line: &[u8]| line.iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1);
+            let lines = expanded.split(|&byte| byte == b'\n').map(|line| &line[..kept(line)]);
             return Ok(lines.collect::<Vec<_>>().join(&b'\n'));
         }
         Ok(expanded)

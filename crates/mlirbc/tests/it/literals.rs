@@ -80,6 +80,11 @@ fn an_unknown_body_keeps_the_only_spelling_that_parses() {
 }
 
 #[test]
+fn an_unknown_body_loses_every_carriage_return_at_a_line_end() {
+    assert_eq!(reprint("#d.a<b,\r\r\r\n\r\nc>"), "#d.a<b,\n\nc>");
+}
+
+#[test]
 fn an_unknown_dialect_needs_a_valid_name() {
     for spelling in ["#.a<b>", "#a-b.c", "!$a.b", "#0<a>"] {
         let error = load(spelling, "mlir-22").unwrap_err();
