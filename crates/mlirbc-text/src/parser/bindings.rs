@@ -106,6 +106,26 @@ impl BoundOp {
             && attributes.iter().all(|entry| self.property_index(ctx, entry.name).is_none())
     }
 
+    /// A property that is no attribute forgets how its value was spelled. `None` leaves a value as it is.
+    #[inline]
+    fn as_held(&self, ctx: &mut Context, index: usize, value: Attr) -> Option<Attr> {
+        let def = &self.def.properties[index];
+        match (def.storage, value) {
+            (Storage::Integer, _) => {
+                let number = ctx.as_unsigned(value).or_else(|| ctx.as_integer(value)?.try_into().ok())?;
+                let held = ctx.integer(self.properties[index].ty.unwrap_or(Type::I64), number as i64);
+                (ctx.as_unsigned(held) == Some(number)).then_some(held)
+            }
+            (Storage::OptionalInteger, _) => {
+                ctx.as_integers(value).map(|numbers| ctx.integer_array(Type::I64, &numbers))
+            }
+            (Storage::Flag, Attr::TRUE | Attr::UNIT) => {
+                Some(if def.class == AttrClass::Unit { Attr::UNIT } else { Attr::TRUE })
+            }
+            _ => None,
+        }
+    }
+
     fn sort(&self, ctx: &mut Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> (Option<Attr>, Attr) {
         let mut slots: SmallVec<[Option<Attr>; 32]> = smallvec![None; self.properties.len()];
         let mut discardable = SmallVec::<[NamedAttr; 8]>::new();
@@ -122,7 +142,7 @@ impl BoundOp {
         let mut strays = Vec::new();
         for entry in properties {
             match self.property_index(ctx, entry.name) {
-                Some(index) => slots[index] = Some(entry.value),
+                Some(index) => slots[index] = Some(self.as_held(ctx, index, entry.value).unwrap_or(entry.value)),
                 None => strays.push(*entry),
             }
         }
