@@ -1,7 +1,7 @@
 //! Functions, globals and aliases.
 
 use mlirbc_ir::{AttrKind, Type};
-use mlirbc_tables::OpView;
+use mlirbc_tables::{AttrClass, OpView};
 use mlirbc_text::{Arguments, OpState, Parser, Printed, Printer, Result};
 
 use super::keywords::{COMDAT, CONVENTION, LINKAGE, UNNAMED_ADDRESS, VISIBILITY};
@@ -53,8 +53,8 @@ pub(super) fn print_func(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
 /// `(vscale_range ( integer , integer ))?`
 fn parse_vscale_range(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     if p.eat("vscale_range") {
-        let least = p.between("(", ",", |p| p.attribute_of(Some(Type::I32)))?;
-        let most = p.attribute_of(Some(Type::I32))?;
+        let bound = |p: &mut Parser<'_>| p.attribute_in_format(&AttrClass::Integer, Some(Type::I32), false);
+        let (least, most) = (p.between("(", ",", bound)?, bound(p)?);
         p.expect(")")?;
         let range = p.ctx.dialect_attr("llvm.vscale_range", &[Some(least), Some(most)]);
         p.set(op, "vscale_range", range);

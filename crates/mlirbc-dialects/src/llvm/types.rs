@@ -1,6 +1,8 @@
 //! Types. Inside one of them, another goes without its `!llvm.` prefix.
 
-use mlirbc_ir::{Attr, AttrKind, Context, FloatKind, Signedness, Str, Type, TypeKind};
+use std::convert::Infallible;
+
+use mlirbc_ir::{Attr, AttrKind, Context, Entity, FloatKind, Rewriter, Signedness, Str, Type, TypeKind};
 use mlirbc_text::{ParameterValues, Parser, Printed, Printer, Result, Types};
 use smallvec::{SmallVec, smallvec};
 
@@ -149,13 +151,25 @@ fn parse_identified(p: &mut Parser<'_>) -> Result<Type> {
         return Ok(p.ctx.dialect_type("llvm.struct", &[name_attr, None, None, None]));
     }
     p.expect(",")?;
-    p.define_named_type(name, start, |p| {
+    p.define_named_type(name, start, with_members_by_name, |p| {
         if p.eat("opaque") {
             Ok(p.ctx.dialect_type("llvm.struct", &[name_attr, None, Some(Attr::TRUE), None]))
         } else {
             parse_members(p, name_attr)
         }
     })
+}
+
+/// The struct with only the name left of each identified struct inside it.
+fn with_members_by_name(ctx: &mut Context, ty: Type) -> Type {
+    let Some(&[name, packed, opaque, Some(members)]) = ctx.type_parameters(ty, "llvm.struct") else { return ty };
+    let by_name = |ctx: &mut Context, entity| {
+        let Entity::Type(inner) = entity else { return Ok(entity) };
+        let Some(&[name @ Some(_), ..]) = ctx.type_parameters(inner, "llvm.struct") else { return Ok(entity) };
+        Ok::<_, Infallible>(ctx.dialect_type("llvm.struct", &[name, None, None, None]).into())
+    };
+    let Ok(members) = Rewriter::new(by_name).attr(ctx, members);
+    ctx.dialect_type("llvm.struct", &[name, packed, opaque, Some(members)])
 }
 
 fn parse_members(p: &mut Parser<'_>, name: Option<Attr>) -> Result<Type> {

@@ -43,6 +43,16 @@ fn a_struct_name_stands_for_one_body() {
 }
 
 #[test]
+fn a_cycle_of_structs_may_be_entered_anywhere_but_not_changed() {
+    let from_a = r#"!llvm.struct<"a", (i8, struct<"b", (struct<"a">)>)>"#;
+    let from_b = |member: &str| format!(r#"!llvm.struct<"b", (struct<"a", ({member}, struct<"b">)>)>"#);
+    assert_survives("", &format!("llvm.func @f({from_a}, {})", from_b("i8")), "");
+    assert_refused(&format!("llvm.func @f({from_a}, {})", from_b("i16")), "already stands for");
+    let two_bodies = r#"!llvm.struct<"c", (i8)>, !llvm.struct<"c", packed (i8)>"#;
+    assert_refused(&format!("llvm.func @f({from_a}, {two_bodies})"), "already stands for");
+}
+
+#[test]
 fn a_reference_to_an_enclosing_struct_is_refused_where_it_is_repeated_outside() {
     let inner = r#"array<0 x struct<"a">>"#;
     let text = format!(r#"llvm.func @f(!llvm.struct<"a", ({inner})>, !llvm.struct<({inner})>)"#);
@@ -70,6 +80,7 @@ fn a_part_that_may_go_without_its_prefix_cannot_have_another() {
 #[test]
 fn malformed_ops_are_refused() {
     assert_refused("llvm.func @f() -> (i8, i8)", "at most one result");
+    assert_refused("llvm.func @f() vscale_range(@x, 16)", "expected an integer");
     assert_refused("llvm.mlir.global @g(1 : i8)", "expected ':'");
     assert_refused("%0 = llvm.extractvalue %a[2] : !llvm.array<2 x i8>", "no member at position 2");
     assert_refused("%0 = llvm.extractvalue %a[0, 0] : !llvm.struct<(i8)>", "no member at position 0");

@@ -62,7 +62,7 @@ impl Parser<'_> {
 
     /// An attribute of a class, without what the class makes needless. `ty` is its type, or that of
     /// a dense array's elements.
-    pub(super) fn attribute_in_format(&mut self, class: &AttrClass, ty: Option<Type>, qualified: bool) -> Result<Attr> {
+    pub fn attribute_in_format(&mut self, class: &AttrClass, ty: Option<Type>, qualified: bool) -> Result<Attr> {
         let start = self.cursor;
         let attr = match (class, ty) {
             (AttrClass::Dialect(name), _) if !qualified => self.stripped_attribute(name, ty)?,

@@ -10,7 +10,6 @@ use crate::{Cursor, Result};
 pub(super) struct NamedTypes {
     /// The definitions so far. That of a type being parsed is `None`.
     definitions: HashMap<Str, Option<Type>>,
-    /// Recursive types have several spellings, depending on where the cycle is entered.
     any_is_recursive: bool,
     /// How many definitions are being parsed.
     open: usize,
@@ -28,7 +27,7 @@ impl NamedTypes {
 impl NamedTypes {
     pub(super) fn agree_with(&self, later: &Self, importer: &mut Importer<'_>, ctx: &mut Context) -> bool {
         let is_same = |(name, ty)| self.definitions.get(&name).is_none_or(|&earlier| earlier == ty);
-        self.any_is_recursive || (!later.any_is_recursive && later.imported(importer, ctx).all(is_same))
+        (self.any_is_recursive || !later.any_is_recursive) && later.imported(importer, ctx).all(is_same)
     }
 
     pub(super) fn adopt(&mut self, later: &Self, importer: &mut Importer<'_>, ctx: &mut Context) {
@@ -42,24 +41,26 @@ impl NamedTypes {
 
 impl Parser<'_> {
     /// Parses the definition of the type called `name`, which must agree with any earlier one.
+    ///
+    /// A recursive type has several spellings, depending on where its cycle is entered. `outline` gives what they share.
     pub fn define_named_type(
         &mut self,
         name: Str,
         start: Cursor<'_>,
+        outline: fn(&mut Context, Type) -> Type,
         parse: impl FnOnce(&mut Self) -> Result<Type>,
     ) -> Result<Type> {
         let earlier = self.named_types.definitions.insert(name, None);
         if earlier == Some(None) {
             return Err(start.error(format!("type '{}' is defined again inside itself", self.ctx[name].escape_ascii())));
         }
-        let has_one_spelling = !self.named_types.any_is_recursive;
         self.named_types.open += 1;
         let ty = parse(self);
         self.named_types.open -= 1;
         let ty = ty?;
         self.named_types.definitions.insert(name, Some(ty));
         match earlier.flatten() {
-            Some(earlier) if earlier != ty && has_one_spelling => {
+            Some(earlier) if earlier != ty && outline(self.ctx, earlier) != outline(self.ctx, ty) => {
                 Err(start.error(format!("this name already stands for the type {}", self.describe(earlier))))
             }
             _ => Ok(ty),
