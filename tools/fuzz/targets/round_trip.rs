@@ -15,29 +15,33 @@ fuzz_target!(|text: &[u8]| {
         return;
     }
     let Some(printed) = print(&document) else { return };
-    // A location with metadata may take over an unknown member from another, and parsing drops that member.
-    let may_fuse_unknown = printed.contains("fused<") && printed.contains("loc(unknown)");
-    if may_fuse_unknown || LOSSY_IN_MLIR.iter().any(|spelling| printed.contains(spelling)) {
+    if LOSSY_IN_MLIR.iter().any(|spelling| printed.contains(spelling)) {
         return;
     }
     let reload = |input: Vec<u8>| Document::load(input, &options).unwrap_or_else(|error| panic!("refused: {error}"));
-    let parsed = reload(printed.clone().into());
-    // As in MLIR, an affine sum may simplify further each time it is parsed.
-    let reprinted = print(&parsed).unwrap_or_default();
-    if first_change(&printed, &reprinted).is_some_and(|(old, _)| old.contains("affine_") && old.contains(" + ")) {
+    let reprinted = print(&reload(printed.clone().into())).unwrap_or_default();
+    if first_change(&printed, &reprinted).is_some_and(|(line, _)| simplifies_when_parsed(line, &printed)) {
         return;
     }
-    assert_prints(&parsed, &printed, "parsing");
+    assert_same(&reprinted, &printed, "parsing");
 
     // As in MLIR, the first trip may merge entries that differ only in how their text was spelled.
     if let Some(read) = save(&document).map(reload) {
-        assert_prints(&read, &printed, "reading");
+        assert_same(&print(&read).unwrap_or_default(), &printed, "reading");
         let bytes = save(&read).expect("what was read can be saved");
         assert!(save(&reload(bytes.clone())) == Some(bytes), "the bytes change when they are read and saved");
     }
 });
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| { mutate_text(data, size, max_size, seed) });
+
+/// Whether MLIR too may change this line of a text each time it parses it.
+fn simplifies_when_parsed(line: &str, text: &str) -> bool {
+    let is_affine_sum = line.contains("affine_") && line.contains(" + ");
+    // A location with metadata may take over an unknown member from another, and parsing drops that member.
+    let may_fuse_unknown = line.contains("loc") && text.contains("fused<") && text.contains("loc(unknown)");
+    is_affine_sum || may_fuse_unknown
+}
 
 fn save(document: &Document) -> Option<Vec<u8>> {
     document.save(&SaveOptions { verify: false, ..SaveOptions::default() }).ok()?.to_vec().ok()
@@ -49,9 +53,8 @@ fn print(document: &Document) -> Option<String> {
     String::from_utf8(text).ok()
 }
 
-fn assert_prints(document: &Document, expected: &str, step: &str) {
-    let printed = print(document).unwrap_or_default();
-    let changed = first_change(expected, &printed);
+fn assert_same(printed: &str, expected: &str, step: &str) {
+    let changed = first_change(expected, printed);
     assert!(printed == expected, "{step} changes the text: {changed:#?}");
 }
 

@@ -1,5 +1,7 @@
 //! Definitions of a dialect's attributes and types.
 
+use mlirbc_ir::{AttrKind, Context, Entity, TypeKind};
+
 use super::{AttrClass, Encoding, Syntax};
 
 /// One attribute or type of a dialect.
@@ -104,4 +106,22 @@ impl EntityDef {
     pub fn parameter(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|parameter| parameter.name == name)
     }
+}
+
+/// Whether an attribute or a type may be the one with a full name. One that is kept as text may be any of its dialect's.
+pub fn may_be_named(ctx: &Context, entity: Entity, full_name: &str) -> bool {
+    let dialect_name = || full_name.split('.').next().unwrap_or_default();
+    let (found, expected) = match entity {
+        Entity::Attr(attr) => match ctx[attr] {
+            AttrKind::Dialect { name, .. } => (name, full_name),
+            AttrKind::Verbatim { dialect, .. } => (dialect, dialect_name()),
+            _ => return false,
+        },
+        Entity::Type(ty) => match ctx[ty] {
+            TypeKind::Dialect { name, .. } => (name, full_name),
+            TypeKind::Verbatim { dialect, .. } => (dialect, dialect_name()),
+            _ => return false,
+        },
+    };
+    ctx[found] == *expected.as_bytes()
 }

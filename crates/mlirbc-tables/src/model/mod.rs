@@ -10,7 +10,7 @@ mod op;
 
 pub use constraint::Constraint;
 pub use encoding::{Encoding, Wire};
-pub use entity::{Alias, EntityDef, ParameterDef, ParameterKind};
+pub use entity::{Alias, EntityDef, ParameterDef, ParameterKind, may_be_named};
 pub use enumeration::{BitEnum, EnumCase, EnumDef};
 pub use format::{Element, OilistClause, Syntax, TypesOf, Whitespace};
 pub use hook_data::{HookData, Term};

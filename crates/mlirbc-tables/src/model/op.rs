@@ -4,7 +4,7 @@ use std::fmt;
 
 use mlirbc_ir::{Attr, AttrKind, Context};
 
-use super::{Constraint, HookData, Syntax, TypesOf};
+use super::{Constraint, HookData, Syntax, TypesOf, may_be_named};
 
 /// The property that says how many operands each operand group has.
 pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -354,7 +354,7 @@ impl AttrClass {
         if let Self::Enum(name) = self { Some(name) } else { None }
     }
 
-    /// Whether an attribute may be of this class. One that is kept as text may be of any of its dialect's.
+    /// Whether an attribute may be of this class.
     pub fn admits(&self, ctx: &Context, attr: Attr) -> bool {
         match (self, ctx[attr]) {
             (Self::Any, _) | (_, AttrKind::Undecoded { .. }) => true,
@@ -374,10 +374,7 @@ impl AttrClass {
             }
             (Self::Elements, kind) => kind.is_elements(),
             (Self::Location, kind) => kind.is_location(),
-            (Self::Dialect(expected), AttrKind::Dialect { name, .. }) => ctx[name] == *expected.as_bytes(),
-            (Self::Dialect(expected), AttrKind::Verbatim { dialect, .. }) => {
-                expected.split('.').next().map(str::as_bytes) == Some(&ctx[dialect])
-            }
+            (Self::Dialect(name), _) => may_be_named(ctx, attr.into(), name),
             _ => false,
         }
     }

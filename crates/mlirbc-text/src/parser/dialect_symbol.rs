@@ -4,12 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlirbc_ir::{Attr, AttrKind, Entity, Str, Type, TypeKind};
-use mlirbc_tables::{EntityDef, Profile};
+use mlirbc_tables::{EntityDef, Profile, may_be_named};
 
 use super::Parser;
 use super::bindings::BoundEntity;
 use super::spellings::{Spelled, bracketed_length};
-use crate::printer::Symbol;
 use crate::{Cursor, ParseError, Result};
 
 /// Whether an entity is an attribute or a type.
@@ -181,13 +180,7 @@ impl<'a> Parser<'a> {
     ) -> Result<T> {
         let start = self.cursor;
         let parsed = parse(self)?;
-        let fits = match Symbol::of(self.ctx, parsed.into()) {
-            Some(Symbol::Described { name: found, .. }) => self.ctx[found] == *name.as_bytes(),
-            Some(Symbol::Verbatim { dialect, .. }) => {
-                name.split('.').next().map(str::as_bytes) == Some(&self.ctx[dialect])
-            }
-            _ => false,
-        };
+        let fits = may_be_named(self.ctx, parsed.into(), name);
         if fits { Ok(parsed) } else { Err(start.expected(format_args!("the {} '{name}'", sort.noun()))) }
     }
 

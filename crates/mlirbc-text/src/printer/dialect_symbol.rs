@@ -23,14 +23,14 @@ pub(super) struct EntityStyle {
 
 /// An attribute or type that is not builtin.
 #[derive(Clone, Copy)]
-pub(crate) enum Symbol {
+pub(super) enum Symbol {
     Described { name: Str, parameters: List<Option<Attr>> },
     Verbatim { dialect: Str, body: Str },
     Undecoded { dialect: Str, bytes: Data },
 }
 
 impl Symbol {
-    pub(crate) fn of(ctx: &Context, entity: Entity) -> Option<Self> {
+    pub(super) fn of(ctx: &Context, entity: Entity) -> Option<Self> {
         Some(match entity {
             Entity::Attr(attr) => match ctx[attr] {
                 AttrKind::Dialect { name, parameters, .. } => Self::Described { name, parameters },

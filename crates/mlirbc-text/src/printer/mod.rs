@@ -23,7 +23,6 @@ use hashbrown::{HashMap, HashSet};
 use mlirbc_ir::{Attr, Body, Context, IdMap, Op, OpName, Resource, Str, Type, stack};
 
 pub(crate) use self::dialect_symbol::PLACEHOLDER_DIALECT;
-pub(crate) use self::dialect_symbol::Symbol;
 pub use self::dialect_symbol::dialect_of;
 pub use self::dictionaries::Entries;
 pub use self::entry::{Entry, EntryPrinter};
