@@ -6,12 +6,18 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use rustix::mm::{Advice, MapFlags, MremapFlags, ProtFlags, madvise, mmap_anonymous, mremap, munmap};
+use rustix::thread::disable_transparent_huge_pages;
 
 const HUGE_PAGE: usize = 2 << 20;
 /// No page is smaller, so a mapping has this alignment at least.
 const SMALL_PAGE: usize = 4 << 10;
+
+/// A huge page is ready in 0.1 ms and as many small ones in 1 ms. One that a virtual machine has handed back to its host
+/// takes 7 ms, and so will the next.
+const SLOW_HUGE_PAGE: Duration = Duration::from_millis(2);
 
 const SMALLEST_PIECE: usize = 8 << 10;
 const LARGEST_PIECE: usize = HUGE_PAGE / 2;
@@ -103,7 +109,8 @@ unsafe impl GlobalAlloc for HugePages {
 struct Pool {
     /// By the logarithm of their length, the first of the free pieces. Each starts with the address of the next.
     free: [*mut u8; HUGE_PAGE.ilog2() as usize],
-    is_in_use: bool,
+    /// Where the latest mapping starts, and how much of it, from there on, was never given out. It may be untouched.
+    latest: (*mut u8, usize),
 }
 
 // SAFETY: The pool alone refers to its free pieces.
@@ -114,27 +121,42 @@ unsafe impl Send for Pool {}
 impl Pool {
     fn lock() -> MutexGuard<'static, Self> {
         static POOL: Mutex<Pool> =
-            Mutex::new(Pool { free: [ptr::null_mut(); HUGE_PAGE.ilog2() as usize], is_in_use: false });
+            Mutex::new(Pool { free: [ptr::null_mut(); HUGE_PAGE.ilog2() as usize], latest: (ptr::null_mut(), 0) });
         POOL.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A free piece, or else half of a longer one. Null if there is no memory.
+    /// Null if there is no memory.
     fn take(&mut self, length: usize) -> *mut u8 {
-        let Some(first) = self.free.get_mut(length.ilog2() as usize) else { return map(HUGE_PAGE) };
+        self.take_free(length).or_else(|| self.take_new(length)).unwrap_or_default()
+    }
+
+    /// A free piece, or else half of a longer one.
+    fn take_free(&mut self, length: usize) -> Option<*mut u8> {
+        let first = self.free.get_mut(length.ilog2() as usize)?;
         if !first.is_null() {
             // SAFETY: `give_back` wrote an address there.
-            return std::mem::replace(first, unsafe { first.cast::<*mut u8>().read() });
+            return Some(std::mem::replace(first, unsafe { first.cast::<*mut u8>().read() }));
         }
-        // Half a huge page gets small pages, so a small file does not wait for a whole one to be cleared.
-        if length == LARGEST_PIECE && !std::mem::replace(&mut self.is_in_use, true) {
-            return map(length);
+        let double = self.take_free(2 * length)?;
+        // SAFETY: The upper half is within the piece, and nobody else gets it.
+        unsafe { self.give_back(double.add(length), length) };
+        Some(double)
+    }
+
+    fn take_new(&mut self, length: usize) -> Option<*mut u8> {
+        if self.latest.1 < length {
+            while let Some(leftover) = self.latest.1.checked_ilog2().map(|log| 1 << log) {
+                let piece = self.take_new(leftover)?;
+                // SAFETY: Nobody else gets it.
+                unsafe { self.give_back(piece, leftover) };
+            }
+            // Half a huge page gets small pages, so a small file does not wait for a whole one to be cleared.
+            let mapped = if self.latest.0.is_null() { LARGEST_PIECE } else { HUGE_PAGE };
+            self.latest = (Some(map(mapped)).filter(|start| !start.is_null())?, mapped);
         }
-        let double = self.take(2 * length);
-        if !double.is_null() {
-            // SAFETY: The upper half is within the piece, and nobody else gets it.
-            unsafe { self.give_back(double.add(length), length) };
-        }
-        double
+        self.latest.1 -= length;
+        // SAFETY: It is within the mapping.
+        Some(unsafe { self.latest.0.add(self.latest.1) })
     }
 
     /// # Safety
@@ -149,14 +171,19 @@ impl Pool {
 #[cold]
 #[expect(unsafe_code)]
 fn map(length: usize) -> *mut u8 {
-    // SAFETY: The kernel chooses the address, and the advice changes no contents.
+    // SAFETY: The kernel chooses the address, and neither the advice nor a zero changes the contents.
     unsafe {
         let access = ProtFlags::READ | ProtFlags::WRITE;
         let Ok(block) = mmap_anonymous(ptr::null_mut(), length, access, MapFlags::PRIVATE) else {
             return ptr::null_mut();
         };
-        // Without huge pages the memory works all the same.
-        _ = madvise(block, length, Advice::LinuxHugepage);
+        if length >= HUGE_PAGE && madvise(block, length, Advice::LinuxHugepage).is_ok() {
+            let start = Instant::now();
+            block.cast::<u8>().write_volatile(0);
+            if start.elapsed() > SLOW_HUGE_PAGE {
+                _ = disable_transparent_huge_pages(true);
+            }
+        }
         block.cast()
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use anstyle::Style;
 use mlirbc::{Error, Escaped, Place};
@@ -34,8 +33,8 @@ impl Failure {
         Self::File { name: name.to_string(), error: error.into() }
     }
 
-    pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    pub fn exit_code(&self) -> i32 {
+        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
     }
 
     /// Writes the message to standard error, in one piece.

@@ -1,5 +1,7 @@
 //! The `mlirbc` program. Each command is a module of [`commands`]; the modules beside it are what they share.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
 #[cfg(target_os = "linux")]
 mod allocator;
 mod columns;
@@ -11,12 +13,13 @@ mod mapped;
 mod options;
 mod output;
 mod progress;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod startup;
 mod subject;
 mod terminal;
 mod write_behind;
 
-use std::env;
-use std::process::ExitCode;
+use std::{env, process};
 
 use clap::{ColorChoice, Parser};
 
@@ -43,14 +46,10 @@ struct Cli {
     command: commands::Command,
 }
 
-fn main() -> ExitCode {
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            failure.report();
-            failure.exit_code()
-        }
-    }
+fn main() -> ! {
+    let Err(failure) = run() else { process::exit(0) };
+    failure.report();
+    process::exit(failure.exit_code())
 }
 
 fn run() -> failure::Result {

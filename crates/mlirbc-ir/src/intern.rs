@@ -111,8 +111,9 @@ impl<T: Copy + Hash + Eq> SliceInterner<T> {
         self.bounds.len() - 1
     }
 
+    /// The position of a slice. A new one gets the next.
     #[inline]
-    pub(crate) fn intern(&mut self, slice: &[T]) -> usize {
+    pub fn intern(&mut self, slice: &[T]) -> usize {
         if slice.is_empty() {
             return 0;
         }

@@ -49,6 +49,7 @@ pub use entity::{Entity, EntityMap};
 pub use expansion::TooLarge;
 pub use id::{Id, IdMap};
 pub use import::{Importer, Mark};
+pub use intern::SliceInterner;
 pub use list::{List, ListItem};
 pub use module::Module;
 pub use number::FloatKind;

@@ -38,6 +38,13 @@ impl Hasher for NameHasher {
         }
     }
 
+    /// A name that is packed into a number, with its last byte lowest.
+    #[inline]
+    fn write_u64(&mut self, name: u64) {
+        self.stem.write_u64(name >> 8);
+        self.last = name as u8;
+    }
+
     #[inline]
     fn finish(&self) -> u64 {
         // The table takes its bucket from the low bits and its tag from the high seven.

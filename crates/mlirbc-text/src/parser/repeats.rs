@@ -1,8 +1,7 @@
 //! Most lines of a real file are an earlier line with other value names in it. Such a line is
 //! looked up with its names masked, and its op is made as a copy of the earlier one.
 
-use hashbrown::HashMap;
-use mlirbc_ir::{Id, Op, Value};
+use mlirbc_ir::{Id, Op, SliceInterner, Value};
 use smallvec::SmallVec;
 
 use super::location::Owner;
@@ -23,11 +22,30 @@ const SAMPLE: usize = 17;
 pub(super) struct Repeats {
     /// How many ops were parsed since the last repeat.
     since_repeat: usize,
-    known: HashMap<Box<[u8]>, Original>,
+    /// The keys so far. Most parsers see no op, and need none.
+    keys: Option<SliceInterner<u8>>,
+    /// By the position of a key.
+    originals: Vec<Option<Original>>,
+    /// The position of the current line's key.
+    current: usize,
     /// The current line without its value names, and all else that decides how it is parsed.
     key: Vec<u8>,
     /// The value names on the current line.
     names: Operands,
+}
+
+impl Repeats {
+    #[inline]
+    fn intern_key(&mut self) {
+        if self.originals.len() == MOST {
+            self.keys = None;
+            self.originals.clear();
+        }
+        self.current = self.keys.get_or_insert_default().intern(&self.key);
+        if self.current >= self.originals.len() {
+            self.originals.resize_with(self.current + 1, || None);
+        }
+    }
 }
 
 /// The first op that had some line.
@@ -92,14 +110,15 @@ impl<'a> Parser<'a> {
         end.advance(text.len());
         key.push(follower(&end)?);
         key.extend_from_slice(&(self.default_dialect.index() as u32).to_le_bytes());
+        self.repeats.intern_key();
         Some(Line { end })
     }
 
     /// The op on the line that was just scanned, if an earlier line was like it.
     #[inline]
     pub(super) fn repeated_op(&mut self, line: Line<'a>) -> Result<Option<Op>> {
-        let Repeats { known, key, names, .. } = &self.repeats;
-        let Some(original) = known.get(key.as_slice()) else { return Ok(None) };
+        let Repeats { originals, current, names, .. } = &self.repeats;
+        let Some(original) = &originals[*current] else { return Ok(None) };
         let occurs_twice = |position: usize| names[..position].iter().any(|name| name.is_same_as(names[position]));
         if original.is_by_hook && (1..names.len()).any(occurs_twice) {
             return Ok(None);
@@ -138,10 +157,7 @@ impl<'a> Parser<'a> {
         let order = (is_plain && names.len() == operands.len())
             .then(|| operands.iter().enumerate().map(only_name_of).collect());
         let Some(order) = order.flatten() else { return };
-        if self.repeats.known.len() == MOST {
-            self.repeats.known.clear();
-        }
-        self.repeats.known.insert(self.repeats.key.as_slice().into(), Original { op, order, is_by_hook });
+        self.repeats.originals[self.repeats.current] = Some(Original { op, order, is_by_hook });
     }
 }
 

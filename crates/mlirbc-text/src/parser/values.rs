@@ -5,7 +5,7 @@ use mlirbc_ir::{AffineExpr, AffineExprKind, Definition, Op, Type, Use, Value, Va
 use smallvec::SmallVec;
 
 use super::{OpState, Parser};
-use crate::name_set::NameSet;
+use crate::name_set::Neighbourly;
 use crate::{Cursor, Number, ParseError, Result, literal};
 
 /// A use of a value by name, such as `%x` or `%x#1`, whose type is not known yet.
@@ -40,7 +40,9 @@ struct Placeholder {
 pub(super) struct ValueScopes<'a> {
     /// No text this short defines more values, so larger numbers are treated as words.
     number_limit: u32,
-    words: NameSet<&'a [u8]>,
+    /// The slots of words that fit a number, which is quicker to compare.
+    short_words: HashMap<u64, u32, Neighbourly>,
+    long_words: HashMap<&'a [u8], u32, Neighbourly>,
     /// What numbers and words stand for now. An undefined name stands for no values.
     definitions: [Vec<Values>; 2],
     /// The names in scope, in the order of their definitions.
@@ -53,7 +55,8 @@ impl<'a> ValueScopes<'a> {
     pub(super) fn new(text_length: usize) -> Self {
         Self {
             number_limit: (text_length / 8).clamp(1 << 12, 1 << 30) as u32,
-            words: NameSet::default(),
+            short_words: HashMap::default(),
+            long_words: HashMap::default(),
             definitions: Default::default(),
             defined: Vec::new(),
             placeholders: HashMap::new(),
@@ -71,7 +74,14 @@ impl<'a> ValueScopes<'a> {
                 return Key(number * 2);
             }
         }
-        Key(self.words.insert_full(name).0 as u32 * 2 + 1)
+        let next_slot = (self.short_words.len() + self.long_words.len()) as u32;
+        let slot = if name.len() <= size_of::<u64>() {
+            let packed = name.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte));
+            self.short_words.entry(packed).or_insert(next_slot)
+        } else {
+            self.long_words.entry(name).or_insert(next_slot)
+        };
+        Key(*slot * 2 + 1)
     }
 
     #[inline]

@@ -108,8 +108,11 @@ impl<'a> Parser<'a> {
         let outline = Outline::of(view, indent.len(), longest);
         self.allowance.bytes_to_look_at = self.allowance.bytes_to_look_at.saturating_sub(outline.length);
         let later = outline.later_half().filter(|later| later.len() >= shortest)?;
-        let has_a_core = || thread::available_parallelism().map_or(1, NonZero::get) > 1;
-        (!must_pay || has_a_core()).then_some(here + later.start..here + later.end)
+        if must_pay && thread::available_parallelism().map_or(1, NonZero::get) == 1 {
+            self.allowance.bytes_to_look_at = 0;
+            return None;
+        }
+        Some(here + later.start..here + later.end)
     }
 
     /// Parses up to `later` while another thread parses that, and tells whether its work could be used.
