@@ -2,6 +2,7 @@
 //!
 //! A page fault for every 4 kB of them takes a quarter of the time of loading one. Allocators that use huge pages for
 //! everything double the peak memory, since they grow a vector by copying it, and they slow down small files.
+//! Where huge pages turn out to be slow, the rest of the run does without them.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr;

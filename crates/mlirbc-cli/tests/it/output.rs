@@ -92,6 +92,14 @@ fn a_closed_pipe_is_quiet() {
 }
 
 #[test]
+fn no_file_takes_the_place_of_a_closed_stream() {
+    let shell = prepared();
+    // The input is mapped, so it is still open when the text is written.
+    shell.succeed("mlirbc print good.mlir >&- && mlirbc convert good.mlir -o out <&- >&- 2>&-");
+    assert_eq!(shell.read("out"), shell.read("expected"));
+}
+
+#[test]
 fn standard_input_is_read_from_where_it_stands() {
     let shell = prepared();
     shell.write("prefixed", [&b"header\n"[..], &shell.read("good.mlir")].concat());

@@ -66,9 +66,7 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     p.allow_unknown_dialects = options.allow_unknown_dialects;
     p.allowance = Allowance::new(options.sharing, range.len());
 
-    let expected_ops = expected_ops(&text[range.start..]);
-    p.body.reserve(expected_ops);
-    p.ctx.reserve_attrs(2 * expected_ops);
+    p.reserve_for(&text[range.start..]);
 
     let top = p.body.add_block();
     let mut groups = ExternalGroups::default();
@@ -82,15 +80,17 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     Ok(Parsed { module: Module { ctx, body, root, external_resources }, op_offsets, shared_ops: allowance.adopted_ops })
 }
 
-/// About how many ops a large text has, from the lines in its middle. Room for them saves copying as vectors grow.
-fn expected_ops(text: &[u8]) -> usize {
-    const SAMPLE: usize = 32 << 10;
-    const MOST: usize = 1 << 20;
-    let sample = text[text.len() / 2..].get(..SAMPLE).unwrap_or_default();
-    (memchr::memchr_iter(b'\n', sample).count() * (text.len() / SAMPLE)).min(MOST)
-}
-
 impl Parser<'_> {
+    /// Makes room for the ops of a large text, as guessed from the lines in its middle. That saves copying as vectors grow.
+    pub(super) fn reserve_for(&mut self, text: &[u8]) {
+        const SAMPLE: usize = 32 << 10;
+        const MOST_OPS: usize = 1 << 20;
+        let sample = text[text.len() / 2..].get(..SAMPLE).unwrap_or_default();
+        let ops = (memchr::memchr_iter(b'\n', sample).count() * (text.len() / SAMPLE)).min(MOST_OPS);
+        self.body.reserve(ops);
+        self.ctx.reserve_attrs(2 * ops);
+    }
+
     /// `(op | alias-definition | resource-block)*`
     fn top_level(&mut self, top: Block, external: &mut ExternalGroups) -> Result<()> {
         loop {

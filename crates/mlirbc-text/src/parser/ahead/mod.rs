@@ -152,6 +152,7 @@ impl<'a> Parser<'a> {
                 ..Parser::new(b"", &mut ctx, grammar, &mut bindings)
             };
             p.blocks.depth = scopes;
+            p.reserve_for(&source[range.clone()]);
             let block = p.body.add_block();
             p.items_before(range.end, block).ok().filter(|()| p.values.is_empty() && !p.blocks.any_is_mentioned())?;
             let end = p.token_end();
