@@ -85,8 +85,10 @@ fn packed_splat(blob: &Blob, count: u64) -> Option<u8> {
     let last = blob.len().checked_sub(1)?;
     let mut buffer = Vec::new();
     let first = blob.read(0..1, &mut buffer)[0];
-    let fill = if first & 1 == 1 { 0xFF } else { 0 };
-    if last == 0 && first == fill {
+    // As in MLIR, a lone element is true if any bit of its byte is set.
+    let is_true = if count == 1 { first != 0 } else { first & 1 == 1 };
+    let fill = if is_true { 0xFF } else { 0 };
+    if last == 0 && (first == fill || count == 1) {
         return Some(fill);
     }
     let partial = if count.is_multiple_of(8) { fill } else { fill & ((1 << (count % 8)) - 1) };
