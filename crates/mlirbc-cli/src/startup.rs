@@ -5,9 +5,6 @@
 
 use std::process;
 
-/// Room that the C library adds each time it grows a heap. By default a second thread asks the kernel page by page.
-const HEAP_STEP: libc::c_int = 4 << 20;
-
 #[expect(unsafe_code)]
 #[unsafe(export_name = "main")]
 extern "C" fn start() -> ! {
@@ -20,7 +17,8 @@ extern "C" fn start() -> ! {
             }
         }
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-        libc::mallopt(libc::M_TOP_PAD, HEAP_STEP);
+        // So little comes from the C library that a heap for each thread would not pay for its mapping.
+        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
     crate::main()
 }

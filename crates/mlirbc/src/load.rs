@@ -74,6 +74,7 @@ pub fn split(input: &[u8], marker: &str) -> Vec<Range<usize>> {
     parts
 }
 
+#[inline(never)] // Apart, each touches only its own pages of code and stack.
 fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Document> {
     let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
     let parse_options = ParseOptions {
@@ -123,6 +124,7 @@ fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: 
     error.with_note(None, format!("this {what} belongs to another profile: use {}", flags.join(" or ")))
 }
 
+#[inline(never)]
 fn read(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {
     let (mut module, Detection { grammar, gaps, .. }) = match &options.profile {
         Some(profile) => mlirbc_bytecode::read_chosen(bytes, options.dialects.grammar(profile)?, options.locations)?,

@@ -116,6 +116,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses up to `later` while another thread parses that, and tells whether its work could be used.
+    #[inline(never)] // Its large frame would be part of every level of regions.
     fn parse_halves(&mut self, block: Block, later: Range<usize>) -> Result<bool> {
         let (mark, distinct_before) = (self.ctx.mark(), self.distinct.clone());
         let second_parser = self.second_parser(later.clone());
