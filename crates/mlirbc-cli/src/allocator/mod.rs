@@ -1,7 +1,7 @@
 //! An allocator for a program that runs for milliseconds, when most of the cost of memory is in touching it first.
 //!
-//! A page fault for every 4 kB takes a quarter of the time of loading a module. Allocators that use huge pages for
-//! everything double the peak memory, since they grow a vector by copying it, and they slow down small files.
+//! Small blocks come from a pool for each thread, vectors pass their pages on to each other as they grow, and a large
+//! job gets huge pages. Allocators that use those for everything double the peak memory, and slow down small files.
 
 #![expect(unsafe_code)]
 
@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustix::mm::{MremapFlags, mremap, munmap};
 
-use self::pages::HUGE_PAGE;
+use self::pages::{HUGE_PAGE, LARGE_BLOCK};
 use self::pool::Pool;
 
 /// Every block has this length and alignment at least.
@@ -100,7 +100,7 @@ unsafe impl GlobalAlloc for HugePages {
         match [layout.size(), new_size].map(|size| Origin::of(size, layout.align())) {
             [Origin::System, _] => unsafe { System.realloc(block, layout, new_size) },
             [old, new] if old == new => block,
-            [Origin::Mapping(old), Origin::Mapping(new)] => {
+            [Origin::Mapping(old), Origin::Mapping(new)] if (old < LARGE_BLOCK) == (new < LARGE_BLOCK) => {
                 unsafe { mremap(block.cast(), old, new, MremapFlags::MAYMOVE) }
                     .map_or(ptr::null_mut(), |new| new.cast())
             }
@@ -149,11 +149,9 @@ fn refill(pool: &mut SmallPool, length: usize) -> Option<*mut u8> {
 fn take_shared(length: usize) -> Option<*mut u8> {
     let mut pool = lock(&SHARED_POOL);
     pool.take(length).or_else(|| {
-        // Half a huge page gets small pages, so a small file does not wait for a whole one to be cleared.
-        let mapped = if pool.has_region() { HUGE_PAGE } else { LARGEST_PIECE };
-        let region = Some(pages::map(mapped)).filter(|region| !region.is_null())?;
+        let region = Some(pages::map(HUGE_PAGE)).filter(|region| !region.is_null())?;
         // SAFETY: Nobody else gets the mapping.
-        unsafe { pool.add_region(region, mapped) };
+        unsafe { pool.add_region(region, HUGE_PAGE) };
         pool.take(length)
     })
 }
