@@ -165,13 +165,26 @@ pub(crate) fn read_entries<'a>(
 #[derive(Debug)]
 pub struct EntryWriter<P> {
     data: Chunks<P>,
-    slots: Vec<Slot>,
-    attribute_count: usize,
+    /// Where the last entry ends in `data`.
+    end: u64,
+    runs: Vec<Run>,
+    /// The size and the flag of each entry, as the index has them.
+    sizes: Vec<u8>,
+}
+
+/// Entries of one kind and dialect in a row.
+#[derive(Debug)]
+struct Run {
+    kind: EntryKind,
+    dialect: u32,
+    count: u64,
+    /// Where they are in the sizes.
+    sizes: Range<usize>,
 }
 
 impl<P> Default for EntryWriter<P> {
     fn default() -> Self {
-        Self { data: Chunks::default(), slots: Vec::new(), attribute_count: 0 }
+        Self { data: Chunks::default(), end: 0, runs: Vec::new(), sizes: Vec::new() }
     }
 }
 
@@ -188,30 +201,35 @@ impl<P: Payload> EntryWriter<P> {
     /// If an attribute follows a type.
     #[inline]
     pub fn end_entry(&mut self, kind: EntryKind, dialect: u32, is_native: bool) {
-        if kind == EntryKind::Attribute {
-            assert_eq!(self.attribute_count, self.slots.len(), "attributes come before types");
-            self.attribute_count += 1;
-        }
         if !is_native {
             self.data.buffer().push(0);
         }
-        self.slots.push(Slot { end: self.data.len(), dialect, is_native });
+        let start = self.sizes.len();
+        self.sizes.push_flagged(self.data.len() - self.end, is_native);
+        self.end = self.data.len();
+        match self.runs.last_mut() {
+            Some(run) if (run.kind, run.dialect) == (kind, dialect) => {
+                run.count += 1;
+                run.sizes.end = self.sizes.len();
+            }
+            last => {
+                let follows_type = last.is_some_and(|run| run.kind == EntryKind::Type);
+                assert!(kind == EntryKind::Type || !follows_type, "attributes come before types");
+                self.runs.push(Run { kind, dialect, count: 1, sizes: start..self.sizes.len() });
+            }
+        }
     }
 
     /// The bodies of the index section and the data section.
     pub(crate) fn finish(self) -> (Vec<u8>, Chunks<P>) {
-        let (attributes, types) = self.slots.split_at(self.attribute_count);
-        let mut index = Vec::with_capacity(self.slots.len() + 32);
-        index.push_varint(attributes.len() as u64);
-        index.push_varint(types.len() as u64);
-        let mut start = 0;
-        for group in [attributes, types].into_iter().flat_map(|slots| slots.chunk_by(|a, b| a.dialect == b.dialect)) {
-            index.push_varint(group[0].dialect.into());
-            index.push_varint(group.len() as u64);
-            for slot in group {
-                index.push_flagged(slot.end - start, slot.is_native);
-                start = slot.end;
-            }
+        let mut index = Vec::with_capacity(self.sizes.len() + 4 * self.runs.len() + 32);
+        for kind in [EntryKind::Attribute, EntryKind::Type] {
+            index.push_varint(self.runs.iter().filter(|run| run.kind == kind).map(|run| run.count).sum());
+        }
+        for run in self.runs {
+            index.push_varint(run.dialect.into());
+            index.push_varint(run.count);
+            index.extend_from_slice(&self.sizes[run.sizes]);
         }
         (index, self.data)
     }

@@ -67,6 +67,11 @@ impl<K: Id, V: Clone + Default> IdMap<K, V> {
         Self { values: vec![V::default(); len], ..Self::default() }
     }
 
+    /// Makes room for this many more ids.
+    pub fn reserve(&mut self, count: usize) {
+        self.values.reserve(count);
+    }
+
     #[cold]
     fn grow_to(&mut self, index: usize) {
         self.values.resize((index + 1).max(self.values.len() + 256), V::default());

@@ -194,9 +194,11 @@ pub struct Body {
 
 /// Building.
 impl Body {
-    /// Makes room for this many more ops, each with a result and two operands.
+    /// Makes room for this many more ops, each with a result and two operands, and for a region to every other one.
     pub fn reserve(&mut self, ops: usize) {
         self.ops.reserve(ops);
+        self.blocks.reserve(ops / 2);
+        self.regions.reserve(ops / 2);
         self.value_types.reserve(ops);
         self.definitions.reserve(ops);
         self.operands.reserve(2 * ops);

@@ -67,6 +67,8 @@ fn edit_part<'p, 'a, T: Default>(
         (Edit::Add, None) => {
             let mut part = T::default();
             *name_of(&mut part) = name.into();
+            // Parts are large and few.
+            parts.reserve_exact(1);
             parts.push(part);
             parts.len() - 1
         }

@@ -88,6 +88,7 @@ impl Parser<'_> {
         let sample = text[text.len() / 2..].get(..SAMPLE).unwrap_or_default();
         let ops = (memchr::memchr_iter(b'\n', sample).count() * (text.len() / SAMPLE)).min(MOST_OPS);
         self.body.reserve(ops);
+        self.op_offsets.reserve(ops);
         self.ctx.reserve_attrs(2 * ops);
     }
 

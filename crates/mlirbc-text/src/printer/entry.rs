@@ -29,7 +29,8 @@ impl<'a> EntryPrinter<'a> {
     /// A printer of the entities in `ctx`.
     pub fn new(ctx: &'a Context, grammar: &'a Grammar) -> Self {
         static NO_OPS: LazyLock<Body> = LazyLock::new(Body::default);
-        let printer = Printer::new(ctx, &NO_OPS, grammar, PrintOptions::default());
+        let mut printer = Printer::new(ctx, &NO_OPS, grammar, PrintOptions::default());
+        printer.texts.only_types = true;
         Self { printer, resources: Vec::new(), distinct: Vec::new() }
     }
 
