@@ -2,7 +2,8 @@
 """Write the linker script that puts together the functions which converting a small file runs.
 
 The kernel maps a program's code as it is first touched, 64 kB at a time, and that takes a tenth of a small job if the
-functions are scattered. A script that is out of date loses only that tenth. Needs a release build and valgrind.
+functions are scattered. A script that is out of date loses only that tenth. Needs a release build, valgrind
+and the static C library.
 """
 
 import re

@@ -20,7 +20,11 @@ fuzz_target!(|text: &[u8]| {
     }
     let reload = |input: Vec<u8>| Document::load(input, &options).unwrap_or_else(|error| panic!("refused: {error}"));
     let reprinted = print(&reload(printed.clone().into())).unwrap_or_default();
-    if first_change(&printed, &reprinted).is_some_and(|(line, _)| simplifies_when_parsed(line, &printed)) {
+    // Hex data may differ only in bits that no element has. Those elements print as a list, which parses as a splat.
+    let has_hex = text.windows(3).any(|start| start == b"\"0x");
+    let lists = |line: &str| line.matches("dense<[").count();
+    let is_as_in_mlir = |(old, new)| simplifies_when_parsed(old, &printed) || has_hex && lists(new) < lists(old);
+    if first_change(&printed, &reprinted).is_some_and(is_as_in_mlir) {
         return;
     }
     assert_same(&reprinted, &printed, "parsing");

@@ -149,9 +149,11 @@ fn refill(pool: &mut SmallPool, length: usize) -> Option<*mut u8> {
 fn take_shared(length: usize) -> Option<*mut u8> {
     let mut pool = lock(&SHARED_POOL);
     pool.take(length).or_else(|| {
-        let region = Some(pages::map(HUGE_PAGE)).filter(|region| !region.is_null())?;
+        // Some systems give huge pages unasked. A small file should not wait for one to be cleared.
+        let mapped = if pool.has_region() { HUGE_PAGE } else { LARGEST_PIECE };
+        let region = Some(pages::map(mapped)).filter(|region| !region.is_null())?;
         // SAFETY: Nobody else gets the mapping.
-        unsafe { pool.add_region(region, HUGE_PAGE) };
+        unsafe { pool.add_region(region, mapped) };
         pool.take(length)
     })
 }

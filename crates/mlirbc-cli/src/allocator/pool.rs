@@ -6,7 +6,7 @@ use std::{mem, ptr};
 pub struct Pool<const CLASSES: usize> {
     /// By the logarithm of their length, the first of the free pieces. Each starts with the address of the next.
     free: [*mut u8; CLASSES],
-    /// The start of the latest region.
+    /// The start of the latest region, which is null before the first.
     region: *mut u8,
     /// How much of it, from its start on, was never given out. It is not written to, so its pages may not exist yet.
     unused: usize,
@@ -17,6 +17,10 @@ unsafe impl<const CLASSES: usize> Send for Pool<CLASSES> {}
 
 impl<const CLASSES: usize> Pool<CLASSES> {
     pub const EMPTY: Self = Self { free: [ptr::null_mut(); CLASSES], region: ptr::null_mut(), unused: 0 };
+
+    pub fn has_region(&self) -> bool {
+        !self.region.is_null()
+    }
 
     /// A piece, unless the pool needs another region for it.
     #[inline]
