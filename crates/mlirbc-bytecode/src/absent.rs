@@ -1,8 +1,10 @@
 //! What a profile's tables can read, though its producer lacks it.
 
+use std::sync::Arc;
+
 use hashbrown::HashMap;
-use mlirbc_ir::{Attr, Context, Entity, EntityMap, IdMap, Module, OpName, OpRef, Str};
-use mlirbc_tables::{Kind, Profile};
+use mlirbc_ir::{Context, Entity, EntityMap, IdMap, Module, OpName, OpRef, Str};
+use mlirbc_tables::{EntityDef, Kind, Profile};
 use mlirbc_text::{EntryPrinter, Grammar};
 
 use crate::WriteError;
@@ -13,7 +15,7 @@ pub fn refuse_absent(module: &Module, grammar: &Grammar) -> Result<(), WriteErro
     let (ctx, profile) = (&module.ctx, &grammar.profile);
     let is_absent = |name| profile.op(&ctx[name]).is_some_and(|def| def.absent);
     let absent_ops: IdMap<OpName, bool> = ctx.op_names().map(is_absent).collect();
-    let mut search = Search { ctx, profile, lacks: HashMap::new(), seen: EntityMap::default() };
+    let mut search = Search { ctx, profile, defs: HashMap::new(), seen: EntityMap::default() };
     let mut entities = ctx.attrs().map(Entity::from).chain(ctx.types().map(Entity::from));
     if !ctx.op_names().any(|name| absent_ops[name]) && !entities.any(|entity| search.is_absent(entity)) {
         return Ok(());
@@ -32,14 +34,9 @@ pub fn refuse_absent(module: &Module, grammar: &Grammar) -> Result<(), WriteErro
 struct Search<'a> {
     ctx: &'a Context,
     profile: &'a Profile,
-    lacks: HashMap<(Kind, Str), Lack>,
+    /// `None` where the producer has all of a definition.
+    defs: HashMap<(Kind, Str), Option<Arc<EntityDef>>>,
     seen: EntityMap<bool>,
-}
-
-/// What the producer lacks of one definition.
-enum Lack {
-    All,
-    Parameters(Vec<usize>),
 }
 
 impl Search<'_> {
@@ -64,17 +61,13 @@ impl Search<'_> {
     #[inline]
     fn is_absent(&mut self, entity: Entity) -> bool {
         let Some(Held::Described { kind, name, parameters }) = Held::of(self.ctx, entity) else { return false };
-        let lack = self.lacks.entry((kind, name)).or_insert_with(|| match self.profile.entity(kind, &self.ctx[name]) {
-            Some(def) if def.absent => Lack::All,
-            Some(def) => Lack::Parameters((0..def.parameters.len()).filter(|&at| def.parameters[at].absent).collect()),
-            None => Lack::Parameters(Vec::new()),
+        let def = self.defs.entry((kind, name)).or_insert_with(|| {
+            let lacks_anything = |def: &Arc<EntityDef>| def.absent || def.parameters.iter().any(|part| part.absent);
+            self.profile.entity(kind, &self.ctx[name]).filter(lacks_anything)
         });
-        let is_given = |&at: &usize| {
-            self.ctx[parameters].get(at).is_some_and(|value| value.is_some_and(|value| value != Attr::EMPTY_ARRAY))
-        };
-        match lack {
-            Lack::All => true,
-            Lack::Parameters(positions) => positions.iter().any(is_given),
-        }
+        def.as_ref().is_some_and(|def| {
+            let mut given = def.parameters.iter().zip(&self.ctx[parameters]);
+            def.absent || given.any(|(parameter, &value)| parameter.absent && parameter.is_given(value))
+        })
     }
 }

@@ -86,9 +86,8 @@ struct Encoder<'a> {
 impl Encoder<'_> {
     fn put_all(&self, encoding: &Encoding, sink: &mut impl Sink) -> Option<()> {
         let has_field = |index| encoding.fields.iter().any(|(other, _)| *other == index);
-        let is_kept =
-            |(index, value): (usize, &Option<Attr>)| has_field(index) || value.is_none_or(|v| v == Attr::EMPTY_ARRAY);
-        if !self.parameters.iter().enumerate().all(is_kept) {
+        let mut parameters = self.codec.def.parameters.iter().zip(self.parameters).enumerate();
+        if parameters.any(|(index, (parameter, &value))| parameter.is_given(value) && !has_field(index)) {
             return None;
         }
         sink.varint(encoding.code);

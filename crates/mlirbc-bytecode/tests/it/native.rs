@@ -34,6 +34,7 @@ fn fields_follow_the_code_and_hold_defaults() {
 fn a_value_takes_the_first_encoding_that_holds_it_or_else_is_text() {
     assert_eq!(native_body(r#"#toy.member<"m", scope = unit []>"#).unwrap()[0], 7 << 1 | 1);
     assert_eq!(native_body(r#"#toy.member<"m", note = unit []>"#), None);
+    assert_eq!(native_body(r#"#toy.member<"m", scope = [] []>"#).unwrap()[0], 7 << 1 | 1);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Definitions of a dialect's attributes and types.
 
-use mlirbc_ir::{AttrKind, Context, Entity, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Context, Entity, TypeKind};
 
 use super::{AttrClass, Encoding, Syntax};
 
@@ -47,6 +47,14 @@ pub struct ParameterDef {
     pub default: Option<String>,
     /// Whether the producer lacks it, so that it can only be read.
     pub absent: bool,
+}
+
+impl ParameterDef {
+    /// Whether a value says more than leaving the parameter out. An empty list does not, but the attribute `[]` does.
+    #[inline]
+    pub fn is_given(&self, value: Option<Attr>) -> bool {
+        value.is_some_and(|value| value != Attr::EMPTY_ARRAY || !matches!(self.kind, ParameterKind::List(_)))
+    }
 }
 
 /// What a parameter holds, and the attribute that stands for it in memory.
