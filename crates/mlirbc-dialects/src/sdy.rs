@@ -40,8 +40,8 @@ fn print_body(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> 
 }
 
 /// Attributes without their prefixes, and with commas between them.
-fn print_stripped(p: &mut Printer<'_>, array: Attr) -> Printed {
-    p.comma_separated(p.ctx.as_array(array)?, |p, &item| p.stripped(item));
+fn print_stripped(p: &mut Printer<'_>, name: &str, array: Attr) -> Printed {
+    p.comma_separated(p.ctx.as_array(array)?, |p, &item| p.stripped_as(name, item));
     Some(())
 }
 
@@ -55,7 +55,7 @@ fn parse_shardings(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_
 
 fn print_shardings(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
     let shardings = (*op.ctx.attr_parameters(arguments.property(op, 0)?, PER_VALUE)?.first()?)?;
-    p.between("[", "]", |p| print_stripped(p, shardings))
+    p.between("[", "]", |p| print_stripped(p, "sdy.sharding", shardings))
 }
 
 /// `@name | mesh mesh`
@@ -103,7 +103,7 @@ fn decimal(digits: &[u8]) -> Option<i64> {
 
 fn print_dimension(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     p.text("{");
-    print_stripped(p, values[0]?)?;
+    print_stripped(p, AXIS, values[0]?)?;
     if values[1]? == Attr::FALSE {
         p.text(if values[0]? == Attr::EMPTY_ARRAY { "?" } else { ", ?" });
     }
@@ -134,7 +134,7 @@ fn print_other_axes(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     for (keyword, axes) in OTHER_AXES.into_iter().zip(values) {
         if let &Some(axes) = axes {
             p.between(", ", "=", |p| p.text(keyword));
-            p.between("{", "}", |p| print_stripped(p, axes))?;
+            p.between("{", "}", |p| print_stripped(p, AXIS, axes))?;
         }
     }
     Some(())

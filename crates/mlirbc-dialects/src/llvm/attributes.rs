@@ -78,6 +78,6 @@ pub(super) fn parse_tbaa_members(p: &mut Parser<'_>, values: &mut ParameterValue
 
 pub(super) fn print_tbaa_members(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
     let members = p.ctx.as_array(values[0]?)?;
-    p.between("{", "}", |p| p.comma_separated(members, |p, &member| p.stripped(member)));
+    p.between("{", "}", |p| p.comma_separated(members, |p, &member| p.stripped_as("llvm.tbaa_member", member)));
     Some(())
 }

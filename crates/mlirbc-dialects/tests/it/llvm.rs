@@ -78,6 +78,17 @@ fn a_part_that_may_go_without_its_prefix_cannot_have_another() {
 }
 
 #[test]
+fn an_attribute_that_is_kept_as_text_keeps_a_prefix_that_its_place_does_not_imply() {
+    let grammar = Grammar { profile: mlirbc_dialects::profile("iree-3.14").unwrap(), hooks: HOOKS };
+    let scope = r#"#llvm.alias_scope<id = "s", domain = #llvm.newer_domain<id = "d">>"#;
+    let text = format!(r#""t.a"() {{a = {scope}}} : () -> ()"#);
+    let module = parse_module(&text.into(), &grammar, &ParseOptions::default()).unwrap().module;
+    let mut printed = Vec::new();
+    print_module(&module, &grammar, &PrintOptions::default(), &mut printed).unwrap();
+    assert!(String::from_utf8(printed).unwrap().contains(scope));
+}
+
+#[test]
 fn malformed_ops_are_refused() {
     assert_refused("llvm.func @f() -> (i8, i8)", "at most one result");
     assert_refused("llvm.func @f() vscale_range(@x, 16)", "expected an integer");

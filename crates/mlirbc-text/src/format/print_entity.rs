@@ -81,7 +81,7 @@ impl Printer<'_> {
             ParameterKind::String => self.quoted(ctx.as_string(value)?),
             ParameterKind::Enum(name) => self.enum_case(name, ctx.as_unsigned(value)?)?,
             ParameterKind::AffineMap => literal::print_affine_map(self, ctx, ctx.as_affine_map(value)?),
-            ParameterKind::Type(Some(_)) if !qualified => self.stripped(ctx.as_type(value)?),
+            ParameterKind::Type(Some(name)) if !qualified => self.stripped_as(name, ctx.as_type(value)?),
             ParameterKind::Type(_) => self.ty(ctx.as_type(value)?),
             ParameterKind::Attribute(class) => self.attribute_in_format(class, value, false, qualified),
             ParameterKind::List(item) => {

@@ -91,7 +91,10 @@ impl Printer<'_> {
                     TypesOf::Operands | TypesOf::Results => return None,
                 };
                 let ty = op.body.value_type(ty);
-                if group.dialect_type.is_some() && !qualified { self.stripped(ty) } else { self.ty(ty) }
+                match &group.dialect_type {
+                    Some(name) if !qualified => self.stripped_as(name, ty),
+                    _ => self.ty(ty),
+                }
             }
             (Some(group), TypesOf::Operand(index)) if matches!(group.arity, Arity::Nested(_)) => {
                 self.nested_lists(op, index, Self::value_types)?;
@@ -142,7 +145,8 @@ impl Printer<'_> {
     /// An attribute of a class, without what the class makes needless.
     pub(super) fn attribute_in_format(&mut self, class: &AttrClass, attr: Attr, known_type: bool, qualified: bool) {
         match class {
-            AttrClass::Dialect(_) | AttrClass::DenseArray(_) if !qualified => self.stripped(attr),
+            AttrClass::Dialect(name) if !qualified => self.stripped_as(name, attr),
+            AttrClass::DenseArray(_) if !qualified => self.stripped(attr),
             _ if known_type => self.attribute_without_type(attr),
             _ => self.attribute(attr),
         }

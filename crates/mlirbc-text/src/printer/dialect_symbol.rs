@@ -7,6 +7,7 @@ use mlirbc_ir::{Attr, AttrKind, Context, Data, Entity, List, Str, TypeKind};
 use mlirbc_tables::{EntityDef, Syntax};
 
 use super::Printer;
+use super::entity::Form;
 use crate::find_hook;
 use crate::format::{Step, entity_steps};
 use crate::parser::{Sort, closes_early};
@@ -114,6 +115,18 @@ impl Printer<'_> {
         if !keeps_dot {
             self.out[body_start - 1] = b'<';
             self.text(">");
+        }
+    }
+
+    /// An entity where a parser takes one without a prefix for `full_name`. Text of another name keeps its prefix.
+    pub fn stripped_as(&mut self, full_name: &str, entity: impl Into<Entity>) {
+        let (ctx, entity) = (self.ctx, entity.into());
+        let expected = full_name.split_once('.').unwrap_or_default().1.as_bytes();
+        match Symbol::of(ctx, entity) {
+            Some(Symbol::Verbatim { body, .. }) if split_mnemonic(&ctx[body]).0 != expected => {
+                self.entity(entity, Form::Full);
+            }
+            _ => self.stripped(entity),
         }
     }
 

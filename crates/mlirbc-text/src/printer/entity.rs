@@ -92,7 +92,7 @@ impl Printer<'_> {
     }
 
     #[inline]
-    fn entity(&mut self, entity: Entity, form: Form) {
+    pub(super) fn entity(&mut self, entity: Entity, form: Form) {
         let known = match form {
             Form::Full => self.texts.full.get(entity),
             Form::Stripped => self.texts.stripped.get(entity),
