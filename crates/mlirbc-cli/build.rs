@@ -29,9 +29,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     // Cargo keeps the flags when a checkout moves, and mends only the paths into this folder.
     fs::write(format!("{folder}/startup.ld"), include_str!("startup.ld"))?;
-    let flags = ["-static-pie".into(), format!("-L{folder}"), format!("-T{folder}/startup.ld")];
-    if trial_runs(&flags, Path::new(&folder))? {
-        flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
+    let quick_start = vec!["-static-pie".into(), format!("-L{folder}"), format!("-T{folder}/startup.ld")];
+    // What LLD writes through a mapping stays in the page cache in small pieces, which take longer to map again.
+    let like_a_copy = vec!["-Wl,--no-mmap-output-file".into()];
+    for flags in [quick_start, like_a_copy] {
+        if trial_runs(&flags, Path::new(&folder))? {
+            flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
+        }
     }
     Ok(())
 }
