@@ -81,7 +81,7 @@ pub(super) fn print_options(p: &mut Printer<'_>, op: OpView<'_>, arguments: Argu
     if let Some(algorithm) = arguments.property(op, 1) {
         op.ctx.attr_parameters(algorithm, ALGORITHM)?;
         p.text(", algorithm = ");
-        p.stripped_as(ALGORITHM, algorithm);
+        p.stripped(algorithm);
     }
     Some(())
 }

@@ -162,10 +162,8 @@ impl EntityFormat<'_, '_> {
         match *element {
             Element::Parameter { index, qualified } => {
                 let def = &self.def.parameters[index];
-                let is_empty_list =
-                    |value: &Attr| *value == Attr::EMPTY_ARRAY && matches!(def.kind, ParameterKind::List(_));
-                self.values[index] =
-                    self.p.parameter(&def.kind, qualified)?.filter(|value| !(def.optional && is_empty_list(value)));
+                let value = self.p.parameter(&def.kind, qualified)?;
+                self.values[index] = value.filter(|_| !def.optional || def.is_given(value));
             }
             Element::Custom { ref hook, ref arguments } => {
                 let mut values = argument_values(arguments, &self.values);
