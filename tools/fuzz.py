@@ -50,13 +50,15 @@ def small_texts() -> Iterator[str]:
 
 def tables_with_texts(texts: Iterable[str]) -> Iterator[str]:
     """Each text below the shipped entries that it names, and each table among the fixtures."""
-    paths = sorted((TABLES / "mlir-22").iterdir(), key=lambda path: (path.suffix == ".overlay", path.name))
+    paths = [
+        path for folder in ("generated", ".") for path in sorted((TABLES / "upstream/mlir-22" / folder).glob("*.table"))
+    ]
     entries = [entry for path in paths for entry in parse_table(path.read_text())]
     for text in texts:
         names = {name.lstrip("#!") for name in NAME.findall(text)}
         used = [format_entry(" ".join(header), lines) for header, lines in entries if names.intersection(header[1:])]
         yield "\n".join([HEADER, *used, "// -----", text])
-    for path in sorted([*FIXTURES.rglob("*.table"), *TABLES.rglob("release.overlay")]):
+    for path in sorted([*FIXTURES.rglob("*.table"), *TABLES.rglob("release.table")]):
         yield path.read_text()
 
 

@@ -2,7 +2,7 @@
 """Regenerate each profile's `upstream.table`: how its upstream dialects differ from those of the profile below it.
 
 An op keeps the names and the syntax of release 22. Its patch says only how the producer stores it. The rules in a
-profile's `release.overlay` say what was renamed, and are followed here. See docs/profiles.md.
+profile's `release.table` say what was renamed, and are followed here. See docs/profiles.md.
 
 Run it with a Python that has iree-base-compiler and jax. With --check nothing is written.
 """
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from bindings import Bindings, layout_table
 from table_text import HEADER, Entries, Key, Op, Operand, Property, format_entry, parse_table, quote, read_tables
-from tables import TABLES, import_tables, root_files
+from tables import folder_of, import_tables, root_files
 
 BASE = "mlir-22"
 UPSTREAM = "upstream.table"
@@ -44,8 +44,8 @@ class Rules:
     ops: dict[str, str] = field(default_factory=dict)
     properties: dict[tuple[str, str], str] = field(default_factory=dict)
 
-    def read(self, overlay: Path) -> None:
-        for (_, _, *names), lines in (entry for entry in parse_table(overlay.read_text()) if len(entry[0]) > 2):
+    def read(self, written: Path) -> None:
+        for (_, _, *names), lines in (entry for entry in parse_table(written.read_text()) if len(entry[0]) > 2):
             for line in lines:
                 if match := re.fullmatch(r"stored-as (\S+)", line):
                     self.ops[names[0]] = match[1]
@@ -85,7 +85,7 @@ class Stack:
 
     def advance(self, profile: str, theirs: Entries, *, from_bindings: bool) -> str:
         """The table that turns this stack into the producer whose own entries are `theirs`."""
-        self.rules.read(TABLES / profile / "release.overlay")
+        self.rules.read(folder_of(profile) / "release.table")
         self.removed, self.defined, self.patches = [], {}, defaultdict(list)
         theirs = dict(theirs)
         for name, old_name in self.rules.ops.items():
@@ -305,10 +305,10 @@ def patch_property(held: Property, before: Property | None, now: Property | None
 
 
 def base_entries() -> Entries:
-    """The generated entries of the base, with the ops and the properties that its overlays add."""
-    entries = read_tables(TABLES / BASE)
-    for overlay in sorted((TABLES / BASE).glob("*.overlay")):
-        for header, lines in parse_table(overlay.read_text()):
+    """The generated entries of the base, with the ops and the properties that its hand-written tables add."""
+    entries = read_tables(generated(BASE))
+    for written in sorted(folder_of(BASE).glob("*.table")):
+        for header, lines in parse_table(written.read_text()):
             if header[0] == "op":
                 entries.update({("op", name): list(lines) for name in header[1:]})
             for name in header[2:] if header[:2] == ["patch", "op"] else []:
@@ -323,6 +323,10 @@ def imported(root: Path, tblgen: str) -> Entries:
         return read_tables(Path(folder))
 
 
+def generated(profile: str) -> Path:
+    return folder_of(profile) / "generated"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("releases", type=Path, help="a folder with mlir-16, mlir-17 and so on, each with its `include`")
@@ -334,15 +338,17 @@ def main() -> int:
     for profile, (package, dialects) in VENDORS.items():
         bindings = Bindings(package)
         theirs = bindings.entries()
-        paths[TABLES / profile / UPSTREAM] = copy.deepcopy(base).advance_to_vendor(profile, theirs, bindings.bracketed)
-        paths.update({TABLES / profile / f"{dialect}.table": layout_table(theirs, dialect) for dialect in dialects})
+        paths[generated(profile) / UPSTREAM] = copy.deepcopy(base).advance_to_vendor(
+            profile, theirs, bindings.bracketed
+        )
+        paths.update({generated(profile) / f"{dialect}.table": layout_table(theirs, dialect) for dialect in dialects})
     for chain in CHAINS:
         stack = copy.deepcopy(base)
         for profile in chain:
             root = args.releases.resolve() / profile
             own_tblgen = root / "bin/llvm-tblgen"
             theirs = imported(root, str(own_tblgen) if own_tblgen.exists() else args.tblgen)
-            paths[TABLES / profile / UPSTREAM] = stack.advance(profile, theirs, from_bindings=False)
+            paths[generated(profile) / UPSTREAM] = stack.advance(profile, theirs, from_bindings=False)
     stale = [path for path, text in paths.items() if not path.exists() or path.read_text() != text]
     for path in stale:
         print(f"{'stale' if args.check else 'updated'}: {path}")

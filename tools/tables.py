@@ -22,6 +22,11 @@ SKIPPED = re.compile(r"(Passes|Bytecode|Interfaces?|Common|Doc|VCIXOps)\.td$")
 INCLUDE = re.compile(r'^\s*include "(.*)"', re.MULTILINE)
 
 
+def folder_of(profile: str) -> Path:
+    """The folder of the tables that set a profile apart."""
+    return next(TABLES.glob(f"*/{profile}"))
+
+
 def root_files(include: Path) -> list[Path]:
     """The files that between them define every dialect: those that no other includes."""
     files = sorted((include / "mlir/Dialect").rglob("*.td"))
@@ -62,7 +67,7 @@ def main() -> int:
     args = parser.parse_args()
     include = args.include.resolve()
     folders = {
-        TABLES / "mlir-22": [str(file) for file in root_files(include)],
+        folder_of("mlir-22") / "generated": [str(file) for file in root_files(include)],
         GUIDE / "imported": [str(GUIDE / "Pixel.td"), "--dialect", "pixel"],
     }
     stale = []

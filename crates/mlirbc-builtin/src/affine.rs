@@ -61,12 +61,12 @@ pub(crate) fn encode_map<S: Sink>(ctx: &Context, map: AffineMap, sink: &mut S) {
 }
 
 /// The positions of a map's results, if it has no symbols and they are all different dimensions.
-fn distinct_dims(ctx: &Context, map: AffineMap) -> Option<SmallVec<[u64; 8]>> {
+fn distinct_dims(ctx: &Context, map: AffineMap) -> Option<SmallVec<u64, 8>> {
     let position = |&result: &AffineExpr| match ctx[result] {
         AffineExprKind::Dim(position) => Some(u64::from(position)),
         _ => None,
     };
-    let positions: SmallVec<[u64; 8]> = ctx[map.results].iter().map(position).collect::<Option<_>>()?;
+    let positions: SmallVec<u64, 8> = ctx[map.results].iter().map(position).collect::<Option<_>>()?;
     let mut sorted = positions.clone();
     sorted.sort_unstable();
     (map.symbols == 0 && sorted.is_sorted_by(|a, b| a < b)).then_some(positions)
@@ -81,7 +81,7 @@ pub(crate) fn encode_set(ctx: &Context, set: IntegerSet, sink: &mut impl Sink) {
 }
 
 fn encode_expr(ctx: &Context, expr: AffineExpr, sink: &mut impl Sink) {
-    let mut pending = SmallVec::<[AffineExpr; 8]>::from_slice(&[expr]);
+    let mut pending = SmallVec::<AffineExpr, 8>::from(&[expr]);
     while let Some(expr) = pending.pop() {
         match ctx[expr] {
             AffineExprKind::Dim(position) => {

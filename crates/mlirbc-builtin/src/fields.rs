@@ -2,7 +2,7 @@
 
 use mlirbc_ir::{Attr, AttrKind, Blob, Context, List, ListItem, Resource, Str, Type, TypeKind};
 use mlirbc_varint::{Cursor, Result};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// The tables of a file. Each method that takes a cursor reads one index and gives what it stands for.
 pub trait Source {
@@ -106,18 +106,14 @@ impl<S: Source> Fields<'_, S> {
 
     /// A count, then that many items.
     #[inline]
-    pub fn items<T>(&mut self, item: impl FnMut(&mut Self) -> Result<T>) -> Result<SmallVec<[T; 8]>> {
+    pub fn items<T>(&mut self, item: impl FnMut(&mut Self) -> Result<T>) -> Result<SmallVec<T, 8>> {
         let count = self.cursor.count()?;
         self.repeat(count, item)
     }
 
     /// `count` items. Nothing is allocated ahead, so the count need not be trusted.
     #[inline]
-    pub fn repeat<T>(
-        &mut self,
-        count: usize,
-        mut item: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<SmallVec<[T; 8]>> {
+    pub fn repeat<T>(&mut self, count: usize, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<SmallVec<T, 8>> {
         let mut items = SmallVec::new();
         for _ in 0..count {
             items.push(item(self)?);
@@ -132,10 +128,10 @@ impl<S: Source> Fields<'_, S> {
     }
 
     /// The bits of an integer or a float of a known width, the low word first.
-    pub fn bits(&mut self, width: u32) -> Result<SmallVec<[u64; 8]>> {
+    pub fn bits(&mut self, width: u32) -> Result<SmallVec<u64, 8>> {
         Ok(match width {
-            ..=8 => smallvec![self.cursor.byte()?.into()],
-            9..=64 => smallvec![self.signed()? as u64],
+            ..=8 => [self.cursor.byte()?.into()].into(),
+            9..=64 => [self.signed()? as u64].into(),
             _ => self.items(|fields| Ok(fields.signed()? as u64))?,
         })
     }

@@ -3,7 +3,6 @@
 use mlirbc_ir::limits::MAX_INTEGER_WIDTH;
 use mlirbc_ir::{Attr, Context, DYNAMIC, FloatKind, Signedness, Type, TypeKind};
 use mlirbc_varint::Result;
-use smallvec::SmallVec;
 
 use crate::{Encodings, Fields, Sink, Source};
 
@@ -170,13 +169,13 @@ fn decode_scalable_vector<S: Source>(encodings: Encodings, fields: &mut Fields<'
     let start = fields.cursor;
     let count = fields.cursor.count()?;
     let mut scalable = if encodings.counted_scalable_dimensions {
-        SmallVec::from_elem(true, count)
+        std::iter::repeat_n(true, count).collect()
     } else {
         fields.repeat(count, Fields::flag)?
     };
     let (shape, element) = (fields.items(dimension)?, fields.ty()?);
     if encodings.counted_scalable_dimensions {
-        scalable.insert_many(0, std::iter::repeat_n(false, shape.len().saturating_sub(count)));
+        scalable.splice(..0, std::iter::repeat_n(false, shape.len().saturating_sub(count)));
     }
     if scalable.len() != shape.len() {
         return Err(start.error(format!("a vector of rank {} has {count} scalable flags", shape.len())));

@@ -167,7 +167,7 @@ type ByName = Vec<(Vec<u8>, Meaning)>;
 #[derive(PartialEq)]
 enum Meaning {
     Case(Option<String>),
-    Numbers(SmallVec<[i64; 8]>),
+    Numbers(SmallVec<i64, 8>),
     /// The attribute at this index of the file, if it is one of those.
     Entry(Option<u32>),
 }

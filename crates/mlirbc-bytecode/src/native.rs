@@ -7,7 +7,7 @@ use mlirbc_ir::{Attr, AttrKind, Blob, Context, List, Resource, Str, Type, TypeKi
 use mlirbc_tables::{AttrClass, Encoding, EntityDef, ParameterKind, Profile, Wire};
 use mlirbc_text::{EntryParser, Grammar, ParseError};
 use mlirbc_varint::Result;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// An attribute or type with native encodings, bound to one context.
 pub(crate) struct Codec {
@@ -48,7 +48,7 @@ impl Codec {
 
     /// Reads the fields that follow `code`, and gives the parameters.
     pub fn decode<S: NativeSource>(&self, code: u64, fields: &mut Fields<'_, S>) -> Result<List<Option<Attr>>> {
-        let mut values: SmallVec<[Option<Attr>; 16]> = smallvec![None; self.def.parameters.len()];
+        let mut values: SmallVec<Option<Attr>, 16> = std::iter::repeat_n(None, self.def.parameters.len()).collect();
         let encoding = self.def.encodings.iter().find(|encoding| encoding.code == code);
         let layout = encoding.map(|encoding| &encoding.fields[..]).unwrap_or_default();
         for (index, wire) in layout {
@@ -176,7 +176,7 @@ fn take<S: NativeSource>(
                 ParameterKind::List(item) => item,
                 _ => &ParameterKind::Attribute(AttrClass::Any),
             };
-            let mut items = SmallVec::<[Attr; 8]>::new();
+            let mut items = SmallVec::<Attr, 8>::new();
             for wire in std::iter::repeat_n(wires, fields.cursor.count()?).flatten() {
                 let item = take(wire, item_kind, earlier, fields)?;
                 items.push(item.ok_or_else(|| start.error("a list has an item without a value"))?);

@@ -35,9 +35,9 @@ pub(crate) fn map_entries(
 ) -> Result<Dictionaries, String> {
     let mut map = |dictionary: Attr| {
         let Some(entries) = ctx.as_dictionary(dictionary) else { return Ok(dictionary) };
-        let entries = SmallVec::<[NamedAttr; 16]>::from_slice(entries);
+        let entries = SmallVec::<NamedAttr, 16>::from(entries);
         let changed = entries.into_iter().filter_map(|entry| change(ctx, entry).transpose());
-        let mut changed = changed.collect::<Result<SmallVec<[NamedAttr; 16]>, _>>()?;
+        let mut changed = changed.collect::<Result<SmallVec<NamedAttr, 16>, _>>()?;
         let dictionary = ctx.dictionary(&mut changed);
         match changed.windows(2).find(|pair| pair[0].name == pair[1].name) {
             Some(pair) => Err(format!("two of its attributes would be named '{}'", Escaped(&ctx[pair[0].name]))),
@@ -257,13 +257,13 @@ fn with_case(profile: &Profile, ctx: &mut Context, class: &AttrClass, ty: Type, 
 
 fn without_absent_groups(ctx: &mut Context, def: &OpDef, segments: &PropertyDef, sizes: Attr) -> Option<Attr> {
     let sizes = ctx.as_integers(sizes)?.into_iter().zip(groups_of(def, segments));
-    let sizes: SmallVec<[i64; 8]> = sizes.filter(|(_, group)| !group.absent).map(|(size, _)| size).collect();
+    let sizes: SmallVec<i64, 8> = sizes.filter(|(_, group)| !group.absent).map(|(size, _)| size).collect();
     Some(ctx.dense_array(Type::I32, &sizes))
 }
 
 fn with_absent_groups(ctx: &mut Context, def: &OpDef, segments: &PropertyDef, sizes: Attr) -> Option<Attr> {
     let mut stored = ctx.as_integers(sizes)?.into_iter();
     let sizes = groups_of(def, segments).iter().map(|group| if group.absent { Some(0) } else { stored.next() });
-    let sizes: SmallVec<[i64; 8]> = sizes.collect::<Option<_>>()?;
+    let sizes: SmallVec<i64, 8> = sizes.collect::<Option<_>>()?;
     stored.next().is_none().then(|| ctx.dense_array(Type::I32, &sizes))
 }

@@ -1,9 +1,5 @@
 //! The `mlirbc` program. Each command is a module of [`commands`]; the modules beside it are what they share.
 
-#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
-
-#[cfg(target_os = "linux")]
-mod allocator;
 mod columns;
 mod commands;
 mod failure;
@@ -13,8 +9,6 @@ mod mapped;
 mod options;
 mod output;
 mod progress;
-#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-mod startup;
 mod subject;
 mod terminal;
 mod write_behind;

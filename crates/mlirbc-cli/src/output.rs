@@ -116,15 +116,6 @@ impl Replacement {
     }
 
     fn commit(self) -> io::Result<()> {
-        // Renaming over a file makes ext4 write the new one to disk first. Swapping the two names is as atomic and
-        // does not; the old contents then go with the temporary name.
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::fs::{CWD, RenameFlags, renameat_with};
-            if renameat_with(CWD, &*self.temporary, CWD, &self.target, RenameFlags::EXCHANGE).is_ok() {
-                return Ok(());
-            }
-        }
         Ok(self.temporary.persist(&self.target)?)
     }
 }

@@ -229,7 +229,7 @@ impl Context {
 
     /// `[1, 2]`: an array of integer attributes of one type.
     pub fn integer_array(&mut self, ty: Type, values: &[i64]) -> Attr {
-        let items: SmallVec<[Attr; 8]> = values.iter().map(|&value| self.integer(ty, value)).collect();
+        let items: SmallVec<Attr, 8> = values.iter().map(|&value| self.integer(ty, value)).collect();
         self.array(&items)
     }
 

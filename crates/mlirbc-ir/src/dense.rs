@@ -163,12 +163,12 @@ impl Context {
     }
 
     #[inline]
-    fn integer_bytes(&self, element: Type, values: &[i64]) -> SmallVec<[u8; 64]> {
+    fn integer_bytes(&self, element: Type, values: &[i64]) -> SmallVec<u8, 64> {
         let width = self[element].bit_width().unwrap_or(64).clamp(1, 64);
         let mut bytes = SmallVec::new();
         for &value in values {
             let bits = value as u64 & (u64::MAX >> (64 - width));
-            bytes.extend_from_slice(&bits.to_le_bytes()[..width.div_ceil(8) as usize]);
+            bytes.extend(&bits.to_le_bytes()[..width.div_ceil(8) as usize]);
         }
         bytes
     }
@@ -198,7 +198,7 @@ impl Context {
     }
 
     /// A short list of integers, given as a dense array, dense elements or an array attribute.
-    pub fn as_integers(&self, attr: Attr) -> Option<SmallVec<[i64; 8]>> {
+    pub fn as_integers(&self, attr: Attr) -> Option<SmallVec<i64, 8>> {
         if let Some(items) = self.as_array(attr) {
             return items.iter().map(|&item| self.as_integer(item)).collect();
         }

@@ -265,7 +265,7 @@ impl<T: Part> Part for Option<T> {
 impl<T: Part + ListItem> Part for List<T> {
     fn import(self, importer: &mut Importer<'_>, ctx: &mut Context) -> Self {
         let source = importer.source;
-        let items: SmallVec<[T; 8]> = source[self].iter().map(|item| item.import(importer, ctx)).collect();
+        let items: SmallVec<T, 8> = source[self].iter().map(|item| item.import(importer, ctx)).collect();
         ctx.list(&items)
     }
 }

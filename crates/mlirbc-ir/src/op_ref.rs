@@ -107,7 +107,7 @@ impl<'a> OpRef<'a> {
     }
 
     /// The property or attribute with a name that is a list of integers.
-    pub fn integers(self, name: &str) -> Option<SmallVec<[i64; 8]>> {
+    pub fn integers(self, name: &str) -> Option<SmallVec<i64, 8>> {
         self.ctx.as_integers(self.get(name)?)
     }
 

@@ -27,33 +27,7 @@ pub fn spawn<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     job: impl FnOnce() -> T + Send + 'scope,
 ) -> Option<ScopedJoinHandle<'scope, T>> {
-    #[cfg(target_os = "linux")]
-    let job = {
-        let busy_core = rustix::thread::sched_getcpu();
-        move || {
-            _ = leave_core(busy_core);
-            job()
-        }
-    };
-    let helper = thread::Builder::new().spawn_scoped(scope, job).ok()?;
-    // A thread that is queued behind this one has to run before it can leave.
-    thread::yield_now();
-    Some(helper)
-}
-
-/// In a virtual machine, Linux starts a thread on the core of its parent, and takes as long to move it to an idle one
-/// as most jobs last. This moves it at once, and leaves it free to go anywhere.
-#[cfg(target_os = "linux")]
-fn leave_core(core: usize) -> rustix::io::Result<()> {
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-    if sched_getcpu() != core || core >= CpuSet::MAX_CPU {
-        return Ok(());
-    }
-    let allowed = sched_getaffinity(None)?;
-    let mut others = allowed;
-    others.unset(core);
-    sched_setaffinity(None, &others)?;
-    sched_setaffinity(None, &allowed)
+    thread::Builder::new().spawn_scoped(scope, job).ok()
 }
 
 impl Module {

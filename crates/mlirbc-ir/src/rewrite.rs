@@ -43,7 +43,7 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
     }
 
     fn rewrite(&mut self, ctx: &mut Context, root: Entity) -> Result<(), E> {
-        let mut pending = SmallVec::<[(Entity, bool); 16]>::from_slice(&[(root, false)]);
+        let mut pending = SmallVec::<(Entity, bool), 16>::from([(root, false)]);
         while let Some((entity, has_children_done)) = pending.pop() {
             if has_children_done {
                 let rebuilt = match entity {
@@ -127,7 +127,7 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
 }
 
 fn update_list<T: ListItem>(ctx: &mut Context, list: &mut List<T>, update: impl FnMut(&mut T)) {
-    let mut items = SmallVec::<[T; 8]>::from_slice(&ctx[*list]);
+    let mut items = SmallVec::<T, 8>::from(&ctx[*list]);
     items.iter_mut().for_each(update);
     *list = ctx.list(&items);
 }

@@ -1,5 +1,6 @@
 //! Where printed text goes.
 
+use std::fmt::NumBuffer;
 use std::io::{self, Write};
 use std::ops::{Deref, DerefMut};
 
@@ -32,8 +33,8 @@ impl<'a> Output<'a> {
 
     /// Appends an integer in decimal.
     #[inline]
-    pub fn integer(&mut self, value: impl itoa::Integer) {
-        self.text(itoa::Buffer::new().format(value));
+    pub fn integer(&mut self, value: impl Integer) {
+        value.write_decimal(&mut self.buffer);
     }
 
     /// Appends a string in quotes, with MLIR's escapes.
@@ -117,3 +118,21 @@ impl DerefMut for Output<'_> {
         &mut self.buffer
     }
 }
+
+/// A primitive integer.
+pub trait Integer {
+    /// Appends it in decimal.
+    fn write_decimal(self, out: &mut Vec<u8>);
+}
+
+macro_rules! integers {
+    ($($integer:ty),*) => {$(
+        impl Integer for $integer {
+            #[inline]
+            fn write_decimal(self, out: &mut Vec<u8>) {
+                out.extend_from_slice(self.format_into(&mut NumBuffer::new()).as_bytes());
+            }
+        }
+    )*};
+}
+integers!(u8, u16, u32, u64, usize, i32, i64, i128);

@@ -8,7 +8,7 @@ use mlirbc_container::{Cursor, EntryKind, Error, Result, SectionId, Tables};
 use mlirbc_ir::{Attr, Entity, NamedAttr, OpName, Str, Type};
 use mlirbc_tables::{AttrClass, OpDef, Profile, PropertyDef};
 use mlirbc_text::FinishHook;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Decoder;
 use super::decoder::Subject;
@@ -141,7 +141,7 @@ fn dialect_version(mut body: Cursor<'_>) -> Option<u64> {
 }
 
 fn read_slots(slots: &[BoundSlot], fields: &mut Fields<'_, Decoder<'_>>) -> Result<Attr> {
-    let mut entries = SmallVec::<[NamedAttr; 16]>::new();
+    let mut entries = SmallVec::<NamedAttr, 16>::new();
     for slot in slots {
         let start = fields.cursor;
         let Some(value) = read_slot(slot, fields)? else { continue };
@@ -177,9 +177,9 @@ fn read_slot(slot: &BoundSlot, fields: &mut Fields<'_, Decoder<'_>>) -> Result<O
 }
 
 // array ::= flagged(count, 0) number*  |  flagged(non-zero count, 1) (index-bits (number << index-bits | index)+)?
-fn sparse_array(cursor: &mut Cursor<'_>, len: usize) -> Result<SmallVec<[i64; 8]>> {
+fn sparse_array(cursor: &mut Cursor<'_>, len: usize) -> Result<SmallVec<i64, 8>> {
     let start = *cursor;
-    let mut numbers = smallvec![0; len];
+    let mut numbers = SmallVec::from_iter(std::iter::repeat_n(0, len));
     match cursor.flagged_count()? {
         (0, true) => {}
         (count, true) => {

@@ -190,8 +190,8 @@ fn regroup(
     let sizes = ctx.as_integers(sizes)?;
     let size_of =
         |name: &str| ours.iter().zip(&sizes).find(|(group, _)| group.name == name).map_or(0, |(_, &size)| size);
-    let regrouped: SmallVec<[i64; 8]> = theirs.iter().map(|group| size_of(&group.name)).collect();
-    let non_zero = |sizes: &SmallVec<[i64; 8]>| sizes.iter().copied().filter(|&size| size != 0).collect::<Vec<_>>();
+    let regrouped: SmallVec<i64, 8> = theirs.iter().map(|group| size_of(&group.name)).collect();
+    let non_zero = |sizes: &SmallVec<i64, 8>| sizes.iter().copied().filter(|&size| size != 0).collect::<Vec<_>>();
     (non_zero(&sizes) == non_zero(&regrouped)).then(|| ctx.dense_array(Type::I32, &regrouped))
 }
 

@@ -188,7 +188,7 @@ impl Shapes {
             },
             Form::Segments(count) => {
                 let sizes = ctx.as_integers(value?).filter(|sizes| sizes.len() == count)?;
-                let sizes: Option<SmallVec<[u32; 8]>> = sizes.iter().map(|&size| size.try_into().ok()).collect();
+                let sizes: Option<SmallVec<u32, 8>> = sizes.iter().map(|&size| size.try_into().ok()).collect();
                 sparse_array(&sizes?, |number| self.fields.push(Field::Varint(number)));
                 return Some(());
             }
@@ -270,7 +270,7 @@ fn merge(
     let refuse = |what: String| format!("bytecode version {version} has no place for {what}; version 5 has");
     let inherent =
         ctx.as_dictionary(properties).ok_or_else(|| refuse("properties that are not a dictionary".into()))?;
-    let mut merged = SmallVec::<[NamedAttr; 16]>::from_slice(ctx.as_dictionary(attributes).unwrap_or_default());
+    let mut merged = SmallVec::<NamedAttr, 16>::from(ctx.as_dictionary(attributes).unwrap_or_default());
     let discardable = merged.len();
     for &entry in inherent {
         let name = &ctx[entry.name];

@@ -5,7 +5,7 @@ use mlirbc_tables::{Arity, AttrClass, OpView, Term};
 use mlirbc_text::Types;
 use mlirbc_verify::{Checker, Fault, Result, Symbol, require};
 
-use crate::llvm::types::FunctionType;
+use crate::upstream::llvm::types::FunctionType;
 
 /// The type of a function.
 struct Signature {

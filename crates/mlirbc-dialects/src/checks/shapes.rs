@@ -75,7 +75,7 @@ pub(super) fn elementwise(checker: &Checker<'_>, op: OpView<'_>) -> Result {
         return Ok(());
     }
     if types.iter().any(|&ty| is_mapped(ty)) {
-        types.extend_from_slice(op.result_types());
+        types.extend(op.result_types());
     }
     let alike =
         |ctx: &Context, a: Type, b: Type| ctx[a].is_tensor() == ctx[b].is_tensor() && compatible_shapes(ctx, a, b);

@@ -7,7 +7,7 @@ use mlirbc_verify::{Checker, Fault, Result, require};
 use smallvec::SmallVec;
 
 use super::control_flow::require_types;
-use crate::linalg::maps::MEMOIZED;
+use crate::upstream::linalg::maps::MEMOIZED;
 
 /// The shape that the loops run over, and what the body gets. Anything but a tensor or a memref is one scalar.
 fn shape_and_element(ctx: &Context, ty: Type) -> (&[i64], Type) {
@@ -89,7 +89,7 @@ struct Loops<'a> {
     op: OpView<'a>,
     /// MLIR compares no sizes once a loop's is dynamic, and passes over empty dimensions.
     compared: bool,
-    sizes: SmallVec<[Option<i64>; 16]>,
+    sizes: SmallVec<Option<i64>, 16>,
 }
 
 impl<'a> Loops<'a> {

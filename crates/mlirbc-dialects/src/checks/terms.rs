@@ -60,17 +60,17 @@ pub(super) fn types(op: OpView<'_>, term: &Term) -> Value<Types> {
     let ctx = op.ctx;
     match application(term)? {
         ("elements", [inner]) => {
-            let element = |ty| Some(ctx.element_or_self(ty)).filter(|_| ctx[ty].is_builtin()).ok_or(Gap::Unknown);
+            let element = |ty| ctx[ty].is_builtin().then_some(ctx.element_or_self(ty)).ok_or(Gap::Unknown);
             types(op, inner)?.into_iter().map(element).collect()
         }
         ("repeat", [times, inner]) => {
             let ty = *types(op, inner)?.first().ok_or(Gap::Unknown)?;
             // No list of the op is this long, so it differs from them all just as a longer one would.
             let most = op.operands().len() + op.results().len() + op.body.block_arguments(op.id).count() + 1;
-            Ok(Types::from_elem(ty, count(op, times)?.min(most as u64) as usize))
+            Ok(Types::from_iter(std::iter::repeat_n(ty, count(op, times)?.min(most as u64) as usize)))
         }
         ("join", parts) => parts.iter().try_fold(Types::new(), |mut all, part| {
-            all.extend_from_slice(&types(op, part)?);
+            all.extend(&types(op, part)?);
             Ok(all)
         }),
         _ => Err(Gap::Malformed),
@@ -85,8 +85,8 @@ fn named_types(op: OpView<'_>, name: &str) -> Value<Types> {
             op.types_of(op.operand_group(index)).take(most).collect()
         }
         (Some(Slot::Result(index)), _) => op.body.value_types(op.result_group(index)).into(),
-        (_, "index") => Types::from_slice(&[Type::INDEX]),
-        (_, "i1") => Types::from_slice(&[Type::I1]),
+        (_, "index") => Types::from(&[Type::INDEX]),
+        (_, "i1") => Types::from(&[Type::I1]),
         _ => {
             let region = regions(op, name).ok_or(Gap::Malformed)?.first();
             let entry = region.and_then(|&region| op.body.entry_block(region)).ok_or(Gap::Unknown)?;

@@ -5,7 +5,7 @@ use mlirbc_text::{Argument, OpState, Operands, Parser, Printer, Result, Types};
 use smallvec::SmallVec;
 
 /// The arguments of a block that is yet to be parsed.
-pub(crate) type BlockArguments = SmallVec<[Argument; 8]>;
+pub(crate) type BlockArguments = SmallVec<Argument, 8>;
 
 /// A parsed list, whose types come later in the text.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Assignments {
 
     /// As [`Self::resolve`], with the types of the op's results.
     pub(crate) fn resolve_as_results(&mut self, p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-        let types = Types::from_slice(&op.result_types);
+        let types = Types::from(op.result_types.as_slice());
         self.resolve(p, op, &types)
     }
 }

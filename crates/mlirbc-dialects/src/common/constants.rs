@@ -1,5 +1,7 @@
 //! Constants that a printer looks through, and the names they give.
 
+use std::fmt::NumBuffer;
+
 use mlirbc_ir::number::{IntegerFormat, sign_extend};
 use mlirbc_ir::{Attr, AttrKind, OpRef, Signedness, Value};
 use mlirbc_tables::OpView;
@@ -16,7 +18,7 @@ pub(crate) fn constant_integer(op: OpRef<'_>, value: Value) -> Option<i64> {
 
 /// A value's name, put together from pieces without an allocation.
 #[derive(Default)]
-pub(crate) struct Word(SmallVec<[u8; 48]>);
+pub(crate) struct Word(SmallVec<u8, 48>);
 
 impl Word {
     #[inline]
@@ -27,7 +29,7 @@ impl Word {
 
     #[inline]
     pub(crate) fn integer(self, value: i64) -> Self {
-        self.text(itoa::Buffer::new().format(value))
+        self.text(value.format_into(&mut NumBuffer::new()))
     }
 
     /// Appends an integer attribute, read as signed whatever its type.

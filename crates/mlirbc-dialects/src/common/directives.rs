@@ -1,4 +1,4 @@
-//! Small directives that overlays use to turn hand-written syntax into a format.
+//! Small directives that hand-written tables use to turn hand-written syntax into a format.
 
 use mlirbc_ir::{Attr, Context, Type};
 use mlirbc_tables::OpView;
@@ -30,7 +30,7 @@ pub(super) fn parse_type_of_elements(p: &mut Parser<'_>, op: &mut OpState, argum
     let whole = p.ty()?;
     let element = element_of(p.ctx, whole, count)
         .ok_or_else(|| start.expected(format_args!("a type of {count} element(s), one for each operand")))?;
-    arguments.set_types(op, 1, &Types::from_elem(element, count));
+    arguments.set_types(op, 1, &Types::from_iter(std::iter::repeat_n(element, count)));
     arguments.set_types(op, 2, &[whole]);
     Ok(())
 }

@@ -11,10 +11,10 @@ pub(crate) const SPELLED: [&str; 5] = ["sym_name", "sym_visibility", "function_t
 /// The arguments and results of a function or a call, with their attributes.
 #[derive(Default)]
 pub(crate) struct Signature {
-    pub(crate) arguments: SmallVec<[Argument; 8]>,
+    pub(crate) arguments: SmallVec<Argument, 8>,
     pub(crate) variadic: bool,
     /// The types of the results, each with its dictionary.
-    pub(crate) results: SmallVec<[(Type, Attr); 8]>,
+    pub(crate) results: SmallVec<(Type, Attr), 8>,
 }
 
 /// `type dictionary?`
@@ -31,7 +31,7 @@ impl Signature {
             signature.results = if p.at("(") {
                 p.list_of("(", ")", attributed_type)?
             } else {
-                smallvec::smallvec![(p.ty()?, Attr::EMPTY_DICTIONARY)]
+                [(p.ty()?, Attr::EMPTY_DICTIONARY)].into()
             };
         }
         Ok(signature)
@@ -100,7 +100,7 @@ impl Signature {
 
 /// Sets a property to an array of dictionaries, unless they are all empty.
 pub(crate) fn set_dictionaries(p: &mut Parser<'_>, op: &mut OpState, name: &str, all: impl Iterator<Item = Attr>) {
-    let dictionaries: SmallVec<[Attr; 8]> = all.collect();
+    let dictionaries: SmallVec<Attr, 8> = all.collect();
     if dictionaries.iter().any(|&dictionary| dictionary != Attr::EMPTY_DICTIONARY) {
         let array = p.ctx.array(&dictionaries);
         p.set(op, name, array);

@@ -16,9 +16,9 @@ pub(crate) const ROUND: Brackets = ("(", ")");
 #[derive(Default)]
 pub(crate) struct IndexList {
     pub(crate) values: Operands,
-    pub(crate) constants: SmallVec<[i64; 8]>,
+    pub(crate) constants: SmallVec<i64, 8>,
     /// For each item, 1 if it stood in brackets of its own, which marks a scalable size.
-    scalable: SmallVec<[i64; 8]>,
+    scalable: SmallVec<i64, 8>,
     /// The types of the values, where the list spells them.
     types: Types,
 }
@@ -48,7 +48,7 @@ impl IndexList {
 
     /// A list of `count` equal constants.
     pub(crate) fn repeated(constant: i64, count: usize) -> Self {
-        Self { constants: SmallVec::from_elem(constant, count), ..Self::default() }
+        Self { constants: std::iter::repeat_n(constant, count).collect(), ..Self::default() }
     }
 
     /// The constants as their attribute.

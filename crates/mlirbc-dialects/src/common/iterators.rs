@@ -26,7 +26,7 @@ pub(crate) fn parse_leading(p: &mut Parser<'_>, op: &mut OpState, attribute: &st
 }
 
 fn from_strings(p: &mut Parser<'_>, names: Attr, attribute: &str) -> Option<Attr> {
-    let mut items = SmallVec::<[Attr; 8]>::from_slice(p.ctx.as_array(names)?);
+    let mut items = SmallVec::<Attr, 8>::from(p.ctx.as_array(names)?);
     let mut made = [None; ITERATORS.len()];
     for item in &mut items {
         let name = p.ctx.as_string(*item)?;

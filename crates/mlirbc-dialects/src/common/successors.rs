@@ -9,11 +9,11 @@ use smallvec::SmallVec;
 /// Parsed branch targets. Their operands and types are all in a row.
 #[derive(Default)]
 pub(crate) struct Targets {
-    pub(crate) blocks: SmallVec<[Block; 8]>,
+    pub(crate) blocks: SmallVec<Block, 8>,
     pub(crate) operands: Operands,
     pub(crate) types: Types,
     /// How many operands each target has.
-    pub(crate) sizes: SmallVec<[usize; 8]>,
+    pub(crate) sizes: SmallVec<usize, 8>,
 }
 
 impl Targets {
@@ -69,7 +69,7 @@ pub(crate) fn print_operands(p: &mut Printer<'_>, operands: &[Value]) {
 pub(crate) struct Cases {
     flag: Type,
     width: u32,
-    values: SmallVec<[i64; 8]>,
+    values: SmallVec<i64, 8>,
     targets: Targets,
 }
 

@@ -98,7 +98,7 @@ impl Context {
 
     /// The map with no symbols whose results are the dimensions at `positions`.
     pub fn projection_map(&mut self, dims: u32, positions: impl IntoIterator<Item = u32>) -> AffineMap {
-        let results: SmallVec<[AffineExpr; 8]> =
+        let results: SmallVec<AffineExpr, 8> =
             positions.into_iter().map(|position| self.affine_expr(AffineExprKind::Dim(position))).collect();
         AffineMap { dims, symbols: 0, results: self.list(&results) }
     }

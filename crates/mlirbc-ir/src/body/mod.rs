@@ -166,13 +166,13 @@ struct OpData {
 #[derive(Clone, Default)]
 struct BlockData {
     arguments: Values,
-    ops: SmallVec<[Op; 4]>,
+    ops: SmallVec<Op, 4>,
     parent: Option<Region>,
 }
 
 #[derive(Clone, Default)]
 struct RegionData {
-    blocks: SmallVec<[Block; 2]>,
+    blocks: SmallVec<Block, 2>,
     parent: Option<Op>,
 }
 
@@ -341,7 +341,7 @@ impl Body {
 
     /// Reorders uses of one value among themselves: `head_first` is their new order in its use list.
     pub fn order_uses(&mut self, head_first: &[Use]) {
-        let mut times: SmallVec<[u32; 8]> = head_first.iter().map(|&operand| self.use_time(operand)).collect();
+        let mut times: SmallVec<u32, 8> = head_first.iter().map(|&operand| self.use_time(operand)).collect();
         times.sort_unstable();
         for (operand, time) in head_first.iter().rev().zip(times) {
             self.use_times[operand.index()] = time;

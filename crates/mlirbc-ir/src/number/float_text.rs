@@ -1,5 +1,6 @@
 //! Between floats and decimal text, with MLIR's rounding and its choice of digits.
 
+use std::fmt::NumBuffer;
 use std::io::Write;
 
 use num_bigint::BigUint;
@@ -251,8 +252,8 @@ impl Decimal {
 
     /// `1.500000e+00`
     fn write_short(self, out: &mut Vec<u8>) {
-        let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(self.digits as u32).as_bytes();
+        let mut buffer = NumBuffer::new();
+        let digits = (self.digits as u32).format_into(&mut buffer).as_bytes();
         let mut text = *b"0.000000";
         text[0] = digits[0];
         text[2..=digits.len()].copy_from_slice(&digits[1..]);
@@ -263,10 +264,10 @@ impl Decimal {
     /// `1.2345678`, `0.0012345678` or `1.2345678E-5`. Tells whether there is such a form.
     fn write_long(self, precision: u32, out: &mut Vec<u8>) -> bool {
         const MOST_ZEROS: i32 = 3;
-        let mut buffer = itoa::Buffer::new();
+        let (mut narrow, mut wide) = (NumBuffer::new(), NumBuffer::new());
         let digits = match u64::try_from(self.digits) {
-            Ok(digits) => buffer.format(digits).as_bytes(),
-            Err(_) => buffer.format(self.digits).as_bytes(),
+            Ok(digits) => digits.format_into(&mut narrow).as_bytes(),
+            Err(_) => self.digits.format_into(&mut wide).as_bytes(),
         };
         let whole = self.exponent + digits.len() as i32;
         let mut write_parts = |parts: [&[u8]; 3]| parts.iter().for_each(|part| out.extend_from_slice(part));
@@ -294,8 +295,8 @@ fn divide_by_ten(number: u128) -> (u128, u8) {
 }
 
 fn write_exponent(letter: u8, exponent: i32, least_digits: usize, out: &mut Vec<u8>) {
-    let mut buffer = itoa::Buffer::new();
-    let digits = buffer.format(exponent.unsigned_abs());
+    let mut buffer = NumBuffer::new();
+    let digits = exponent.unsigned_abs().format_into(&mut buffer);
     out.extend_from_slice(&[letter, if exponent < 0 { b'-' } else { b'+' }]);
     if digits.len() < least_digits {
         out.push(b'0');

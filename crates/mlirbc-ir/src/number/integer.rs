@@ -1,5 +1,7 @@
 //! Between integers of any width and their literals.
 
+use std::fmt::NumBuffer;
+
 use num_bigint::BigUint;
 
 use crate::limits::MAX_DECIMAL_DIGITS;
@@ -90,12 +92,12 @@ impl IntegerFormat {
     /// Appends a value of at most 64 bits in decimal. Bits above the width are ignored.
     #[inline]
     pub fn write_narrow(self, bits: u64, out: &mut Vec<u8>) {
-        let mut buffer = itoa::Buffer::new();
-        let text = match self.signedness {
-            Signedness::Unsigned => buffer.format(bits & u64::MAX.unbounded_shr(64 - self.width)),
-            _ => buffer.format(sign_extend(bits, self.width)),
-        };
-        out.extend_from_slice(text.as_bytes());
+        if self.signedness == Signedness::Unsigned {
+            let value = bits & u64::MAX.unbounded_shr(64 - self.width);
+            out.extend_from_slice(value.format_into(&mut NumBuffer::new()).as_bytes());
+        } else {
+            out.extend_from_slice(sign_extend(bits, self.width).format_into(&mut NumBuffer::new()).as_bytes());
+        }
     }
 
     /// Appends a value of more than 64 bits from its little-endian bytes: in decimal, unless that is too long.

@@ -2,7 +2,7 @@
 
 use mlirbc_ir::{Attr, Entity, Str, Type};
 use mlirbc_tables::{AttrClass, Element, EntityDef, ParameterKind, Syntax};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{leader, parameter_index};
 use crate::find_hook;
@@ -14,7 +14,7 @@ use crate::{ParameterValues, Parser, Result};
 struct EntityFormat<'r, 'a> {
     p: &'r mut Parser<'a>,
     def: &'r EntityDef,
-    values: SmallVec<[Option<Attr>; 8]>,
+    values: SmallVec<Option<Attr>, 8>,
 }
 
 impl Parser<'_> {
@@ -26,7 +26,8 @@ impl Parser<'_> {
             Syntax::Format(elements) => &elements[..],
             Syntax::None | Syntax::Unsupported(_) => &[],
         };
-        let mut format = EntityFormat { p: self, def, values: smallvec![None; def.parameters.len()] };
+        let mut format =
+            EntityFormat { p: self, def, values: std::iter::repeat_n(None, def.parameters.len()).collect() };
         format.elements(elements)?;
         let mut values = format.values;
         for (value, default) in values.iter_mut().zip(&bound.defaults) {
@@ -93,7 +94,7 @@ impl Parser<'_> {
                 self.attribute_in_format(class, element, qualified)?
             }
             ParameterKind::List(item) => {
-                let mut items = SmallVec::<[Attr; 8]>::new();
+                let mut items = SmallVec::<Attr, 8>::new();
                 let mut more = !matches!(self.peek(), b']' | b'>' | b')' | b'}' | 0);
                 while more {
                     items.extend(self.parameter(item, qualified)?);
@@ -203,7 +204,7 @@ impl EntityFormat<'_, '_> {
         let def = self.def;
         let name_of = |field: &Element| parameter_index(field).map_or("", |index| def.parameters[index].name.as_str());
         let all_required = fields.iter().all(|field| self.is_required(field));
-        let mut missing: SmallVec<[&Element; 16]> = fields.iter().collect();
+        let mut missing: SmallVec<&Element, 16> = fields.iter().collect();
         let mut more = !self.p.peek_word().is_empty();
         while more {
             let Some(position) = missing.iter().position(|field| self.p.at(name_of(field))) else {

@@ -205,7 +205,7 @@ impl OpFormat<'_, '_> {
     }
 
     fn regions(&mut self, element: &Element, variadic: bool) -> Result<()> {
-        let mut regions = SmallVec::<[Region; 4]>::new();
+        let mut regions = SmallVec::<Region, 4>::new();
         let mut region = |p: &mut Parser<'_>| p.region(&[]).map(|region| regions.push(region));
         if variadic { self.list_if("{", region) } else { region(self.p) }?;
         for &region in &regions {
@@ -219,7 +219,7 @@ impl OpFormat<'_, '_> {
     }
 
     fn successors(&mut self, element: &Element, variadic: bool) -> Result<()> {
-        let mut blocks = SmallVec::<[_; 4]>::new();
+        let mut blocks = SmallVec::<_, 4>::new();
         let mut successor = |p: &mut Parser<'_>| p.successor().map(|block| blocks.push(block));
         if variadic { self.list_if("^", successor) } else { successor(self.p) }?;
         self.op.groups.successors.set(group_index(element), &blocks);
@@ -265,7 +265,7 @@ impl OpFormat<'_, '_> {
     }
 
     fn oilist(&mut self, clauses: &[OilistClause]) -> Result<()> {
-        let mut seen = SmallVec::<[usize; 16]>::new();
+        let mut seen = SmallVec::<usize, 16>::new();
         while let Some(position) = clauses.iter().position(|clause| self.p.at(&clause.keyword)) {
             let OilistClause { keyword, elements } = &clauses[position];
             if seen.contains(&position) {
@@ -296,7 +296,7 @@ impl OpFormat<'_, '_> {
             }
         }
         if def.has_segments(OPERAND_SEGMENTS) && !self.hooks.types.flat_operands {
-            let sizes: SmallVec<[usize; 16]> =
+            let sizes: SmallVec<usize, 16> =
                 (0..def.operands.len()).map(|index| self.op.groups.operands.get(index).len()).collect();
             self.p.set_operand_segments(self.op, &sizes);
         }
@@ -321,14 +321,14 @@ impl OpFormat<'_, '_> {
             }
             return self.p.resolve_each(self.op, &operands, &types);
         }
-        for index in 0..count {
+        for (index, origin) in plan.operands.iter().enumerate() {
             let slot = Slot::Operand(index);
-            let spelled = matches!(plan.operands[index], TypeOrigin::Written);
+            let spelled = matches!(origin, TypeOrigin::Written);
             match (self.op.groups.operands.get(index), self.only_type_for(slot)) {
                 ([], _) if !spelled => {}
                 (&[operand], Some(ty)) => self.p.resolve(self.op, operand, ty)?,
                 (operands, _) => {
-                    let operands = Operands::from_slice(operands);
+                    let operands = Operands::from(operands);
                     match *self.types_for(slot)? {
                         [ty] if !spelled => self.p.resolve_as(self.op, &operands, ty)?,
                         ref types => self.p.resolve_each(self.op, &operands, types)?,
@@ -345,7 +345,7 @@ impl OpFormat<'_, '_> {
             return Ok(());
         }
         let def = &*self.bound.def;
-        let mut sizes = SmallVec::<[usize; 8]>::new();
+        let mut sizes = SmallVec::<usize, 8>::new();
         for (index, group) in def.results.iter().enumerate() {
             let before = self.op.result_types.len();
             match self.only_type_for(Slot::Result(index)) {
@@ -394,7 +394,7 @@ impl OpFormat<'_, '_> {
 
     fn types_for(&mut self, slot: Slot) -> Result<Types> {
         if let Some(ty) = self.only_type_for(slot) {
-            return Ok(Types::from_elem(ty, 1));
+            return Ok(Types::from([ty]));
         }
         match (self.hooks.types.origin(slot), slot) {
             (TypeOrigin::Same(source), _) => self.types_for(source),

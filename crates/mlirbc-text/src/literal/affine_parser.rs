@@ -17,7 +17,7 @@ pub fn parse_affine_map(cursor: &mut Cursor, ctx: &mut Context, switches: &Switc
     let (names, dims, symbols) = parse_names(cursor)?;
     cursor.expect("->")?;
     let mut parser = Parser { ctx, rules: switches.affine, leaves: Leaves::Names(&names), depth: 0 };
-    let mut results: SmallVec<[AffineExpr; 8]> = SmallVec::new();
+    let mut results: SmallVec<AffineExpr, 8> = SmallVec::new();
     parse_list(cursor, "(", ")", |cursor| parser.sum(cursor).map(|result| results.push(result)))?;
     Ok(AffineMap { dims, symbols, results: ctx.list(&results) })
 }

@@ -3,7 +3,7 @@
 use mlirbc_ir::AffineExprKind::{Binary, Constant, Dim, Symbol};
 use mlirbc_ir::AffineOp::{Add, Mul};
 use mlirbc_ir::{AffineExpr, AffineMap, AffineOp, Context, IntegerSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::Output;
 
@@ -73,7 +73,7 @@ pub fn print_affine_expr_with(
     expr: AffineExpr,
     operand: &mut dyn FnMut(&mut Output, u32, bool),
 ) {
-    let mut pending: SmallVec<[Piece; 16]> = smallvec![Piece::Bare(expr)];
+    let mut pending: SmallVec<Piece, 16> = [Piece::Bare(expr)].into();
     while let Some(piece) = pending.pop() {
         match piece {
             Piece::Operand(expr) if matches!(ctx[expr], Binary(..)) => {
@@ -96,7 +96,7 @@ pub fn print_affine_expr_with(
 }
 
 /// Negative factors and terms are spelled with a minus sign.
-fn spell_binary(ctx: &Context, op: AffineOp, left: AffineExpr, right: AffineExpr) -> SmallVec<[Piece; 5]> {
+fn spell_binary(ctx: &Context, op: AffineOp, left: AffineExpr, right: AffineExpr) -> SmallVec<Piece, 5> {
     use Piece::{Bare, Number, Operand, Operator, Text};
     const MINUS: Piece = Text(" - ");
     let negated = |expr| match ctx[expr] {
@@ -104,15 +104,15 @@ fn spell_binary(ctx: &Context, op: AffineOp, left: AffineExpr, right: AffineExpr
         _ => None,
     };
     match (op, negated(right), ctx[right]) {
-        (Mul, Some(1), _) => smallvec![Text("-"), Operand(left)],
-        (Add, Some(value), _) => smallvec![Bare(left), MINUS, Number(value)],
+        (Mul, Some(1), _) => [Text("-"), Operand(left)].into(),
+        (Add, Some(value), _) => [Bare(left), MINUS, Number(value)].into(),
         (Add, _, Binary(Mul, term, factor)) => match negated(factor) {
-            Some(1) if matches!(ctx[term], Binary(Add, ..)) => smallvec![Bare(left), MINUS, Operand(term)],
-            Some(1) => smallvec![Bare(left), MINUS, Bare(term)],
-            Some(factor) => smallvec![Bare(left), MINUS, Operand(term), Operator(Mul), Number(factor)],
-            None => smallvec![Bare(left), Operator(Add), Bare(right)],
+            Some(1) if matches!(ctx[term], Binary(Add, ..)) => [Bare(left), MINUS, Operand(term)].into(),
+            Some(1) => [Bare(left), MINUS, Bare(term)].into(),
+            Some(factor) => [Bare(left), MINUS, Operand(term), Operator(Mul), Number(factor)].into(),
+            None => [Bare(left), Operator(Add), Bare(right)].into(),
         },
-        (Add, ..) => smallvec![Bare(left), Operator(Add), Bare(right)],
-        _ => smallvec![Operand(left), Operator(op), Operand(right)],
+        (Add, ..) => [Bare(left), Operator(Add), Bare(right)].into(),
+        _ => [Operand(left), Operator(op), Operand(right)].into(),
     }
 }

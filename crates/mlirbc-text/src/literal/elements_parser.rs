@@ -12,7 +12,7 @@ use super::hex::{eat_hex_string, not_hex};
 use super::scalar::ScalarFormat;
 use crate::{Cursor, Result};
 
-type Shape = SmallVec<[i64; 8]>;
+type Shape = SmallVec<i64, 8>;
 
 thread_local! {
     /// The buffer of the last array, kept so that the many short ones allocate nothing.
@@ -109,14 +109,14 @@ impl<'a> SparseLiteral<'a> {
     /// The sparse attribute of a type.
     pub fn build(&self, ctx: &mut Context, ty: Type, switches: &Switches) -> Result<Attr> {
         let element = static_element(ctx, ty, &self.start)?;
-        let shape = Shape::from_slice(ctx.shape(ty).unwrap_or_default());
+        let shape = Shape::from(ctx.shape(ty).unwrap_or_default());
         let rank = shape.len() as i64;
         let mut cursor = self.start;
         let empty = cursor.at(">");
 
         let indices = ElementsLiteral { start: cursor, hex: None }.read(&mut cursor, ctx, Type::I64, switches)?;
         let index_shape = match indices.shape[..] {
-            [] => Shape::from_slice(&[(!empty).into(), rank]),
+            [] => Shape::from(&[(!empty).into(), rank]),
             [_] if rank == 1 => indices.shape.clone(),
             [_, length] if length == rank => indices.shape.clone(),
             _ => return Err(self.start.error(format!("expected a list of indices that have {rank} numbers each"))),

@@ -94,7 +94,7 @@ fn print_nested(out: &mut Output, ctx: &Context, ty: Type, splat: bool, element:
         return element(out, 0);
     }
     let shape = ctx.shape(ty).unwrap_or_default();
-    let mut position: SmallVec<[i64; 8]> = SmallVec::from_elem(0, shape.len());
+    let mut position: SmallVec<i64, 8> = std::iter::repeat_n(0, shape.len()).collect();
     let mut closed = shape.len();
     for index in 0..ctx.element_count(ty).unwrap_or(0) {
         if index > 0 {

@@ -126,7 +126,7 @@ impl Parser<'_> {
     /// `symbol-name (:: symbol-name)*`
     pub fn symbol_ref(&mut self) -> Result<Attr> {
         let root = self.symbol_name()?;
-        let mut nested = SmallVec::<[Attr; 4]>::new();
+        let mut nested = SmallVec::<Attr, 4>::new();
         while self.eat("::") {
             let name = self.symbol_name()?;
             nested.push(self.ctx.symbol_ref(name));
@@ -146,7 +146,7 @@ impl Parser<'_> {
                 let message = format!("duplicate key '{}' in a dictionary", p.ctx[entry.name].escape_ascii());
                 return Err(ParseError::new(*second, message).with_note(Some(*first), "first given here"));
             }
-            let entries: SmallVec<[NamedAttr; 8]> = entries.iter().map(|&(_, entry)| entry).collect();
+            let entries: SmallVec<NamedAttr, 8> = entries.iter().map(|&(_, entry)| entry).collect();
             Ok(p.ctx.sorted_dictionary(&entries))
         })
     }

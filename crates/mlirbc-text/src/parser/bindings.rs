@@ -9,7 +9,7 @@ use mlirbc_tables::{
     AttrClass, EntityDef, EnumDef, OPERAND_SEGMENTS, OpDef, ParameterKind, Presence, PropertyDef, RESULT_SEGMENTS,
     Storage, ValueDef,
 };
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Parser;
 use super::dialect_symbol::Sort;
@@ -127,8 +127,8 @@ impl BoundOp {
     }
 
     fn sort(&self, ctx: &mut Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> (Option<Attr>, Attr) {
-        let mut slots: SmallVec<[Option<Attr>; 32]> = smallvec![None; self.properties.len()];
-        let mut discardable = SmallVec::<[NamedAttr; 8]>::new();
+        let mut slots: SmallVec<Option<Attr>, 32> = std::iter::repeat_n(None, self.properties.len()).collect();
+        let mut discardable = SmallVec::<NamedAttr, 8>::new();
         let is_attribute = |&index: &usize| {
             let storage = self.def.properties[index].storage;
             storage.is_attribute() && storage != Storage::Nowhere
@@ -151,7 +151,7 @@ impl BoundOp {
             discardable =
                 discardable.into_iter().chain(strays).rev().filter(|entry| names.insert(entry.name)).collect();
         }
-        let mut inherent = SmallVec::<[NamedAttr; 16]>::new();
+        let mut inherent = SmallVec::<NamedAttr, 16>::new();
         for &index in &self.by_name {
             let property = &self.properties[index];
             let Some(value) = slots[index].or(property.filled) else { continue };

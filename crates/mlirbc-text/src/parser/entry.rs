@@ -56,7 +56,7 @@ impl EntryParser {
         if bound.is_settled(ctx, inherent, others) {
             return Ok(((!inherent.is_empty()).then_some(given), attributes));
         }
-        let [inherent, others] = [inherent, others].map(SmallVec::<[NamedAttr; 16]>::from_slice);
+        let [inherent, others] = [inherent, others].map(SmallVec::<NamedAttr, 16>::from);
         Ok(bound.settle(ctx, &inherent, &others))
     }
 

@@ -40,7 +40,7 @@ pub(crate) use self::verbatim::closes_early;
 use crate::{Cursor, Grammar, Result};
 
 /// A short list of types.
-pub type Types = SmallVec<[Type; 8]>;
+pub type Types = SmallVec<Type, 8>;
 
 /// The state of parsing one text. It derefs to its [`Cursor`], which has the methods for tokens.
 pub struct Parser<'a> {
@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
         open: &str,
         close: &str,
         mut item: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<SmallVec<[T; 8]>> {
+    ) -> Result<SmallVec<T, 8>> {
         let mut items = SmallVec::new();
         self.delimited(open, close, |p| item(p).map(|parsed| items.push(parsed)))?;
         Ok(items)

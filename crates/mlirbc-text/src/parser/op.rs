@@ -10,7 +10,7 @@ use crate::grammar::OpSyntax;
 use crate::{ParseError, Result};
 
 /// The names on the left of `=`, each with how many results it stands for.
-type ResultNames = SmallVec<[(Operand, u32); 2]>;
+type ResultNames = SmallVec<(Operand, u32), 2>;
 
 impl<'a> Parser<'a> {
     /// `(result-names =)? (generic-op | custom-op) trailing-location`. The op is in no block yet.
@@ -155,9 +155,9 @@ impl<'a> Parser<'a> {
         if word.contains(&b'.') {
             return Ok(self.ctx.op_name(word));
         }
-        let mut full_name = SmallVec::<[u8; 64]>::from_slice(&self.ctx[self.default_dialect]);
+        let mut full_name = SmallVec::<u8, 64>::from(&self.ctx[self.default_dialect]);
         full_name.push(b'.');
-        full_name.extend_from_slice(word);
+        full_name.extend(word);
         let name = self.ctx.op_name(full_name);
         if self.bound_op(name)?.is_some() {
             return Ok(name);

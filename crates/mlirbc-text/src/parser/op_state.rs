@@ -179,7 +179,7 @@ impl Parser<'_> {
 
     /// Sets a property to an `array<i32>` of sizes.
     pub fn set_sizes(&mut self, op: &mut OpState, name: &str, sizes: impl IntoIterator<Item = usize>) {
-        let sizes: SmallVec<[i64; 16]> = sizes.into_iter().map(|size| size as i64).collect();
+        let sizes: SmallVec<i64, 16> = sizes.into_iter().map(|size| size as i64).collect();
         let sizes = self.ctx.dense_array(Type::I32, &sizes);
         self.set(op, name, sizes);
     }

@@ -52,7 +52,7 @@ impl Repeats {
 struct Original {
     op: Op,
     /// For each of its operands, which of the line's names it is.
-    order: SmallVec<[u16; 8]>,
+    order: SmallVec<u16, 8>,
     /// Whether a hook parsed it, which may do something else where a name occurs twice.
     is_by_hook: bool,
 }
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
         }
         let model = original.op;
         let names: Operands = original.order.iter().map(|&at| names[usize::from(at)]).collect();
-        let mut operands = SmallVec::<[Value; 8]>::new();
+        let mut operands = SmallVec::<Value, 8>::new();
         for (position, &name) in names.iter().enumerate() {
             operands.push(self.value(name, self.body.value_type(self.body.operands(model)[position]))?);
         }

@@ -9,7 +9,7 @@ use super::{Parser, Types};
 use crate::{Number, ParseError, Result};
 
 /// The sizes of a shaped type.
-pub type Shape = SmallVec<[i64; 8]>;
+pub type Shape = SmallVec<i64, 8>;
 
 /// The signedness and the digits of a word such as `ui8`.
 fn integer_spelling(word: &[u8]) -> Option<(Signedness, &[u8])> {
@@ -75,7 +75,7 @@ impl Parser<'_> {
     /// What follows an arrow: `type | ( types )`
     #[inline]
     pub fn result_types(&mut self) -> Result<Types> {
-        if self.at("(") { self.list_of("(", ")", Self::ty) } else { Ok(Types::from_elem(self.ty()?, 1)) }
+        if self.at("(") { self.list_of("(", ")", Self::ty) } else { Ok(Types::from([self.ty()?])) }
     }
 
     /// `(-> result-types)?`
@@ -224,7 +224,7 @@ impl Parser<'_> {
     /// `((size | [ size ]) x)* type`
     fn vector_type(&mut self) -> Result<Type> {
         let mut shape = Shape::new();
-        let mut scalable = SmallVec::<[bool; 8]>::new();
+        let mut scalable = SmallVec::<bool, 8>::new();
         while matches!(self.peek(), b'[' | b'0'..=b'9') {
             let start = self.cursor;
             scalable.push(self.at("["));

@@ -25,7 +25,7 @@ impl Operand {
 }
 
 /// A short list of operands.
-pub type Operands = SmallVec<[Operand; 8]>;
+pub type Operands = SmallVec<Operand, 8>;
 
 /// A name: twice its number if it is one, which needs no hashing, or else twice its slot plus one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{OpStyle, Printer};
 
 /// A short list of dictionary entries.
-pub type Entries = SmallVec<[NamedAttr; 8]>;
+pub type Entries = SmallVec<NamedAttr, 8>;
 
 impl Printer<'_> {
     /// An op's attributes, inherent or not, in the order of their names. `keep` gets each with the
@@ -84,7 +84,7 @@ impl Printer<'_> {
 
     /// `prop-dict`
     pub(crate) fn format_prop_dict(&mut self, op: OpView<'_>, style: &OpStyle) {
-        let mut entries = Entries::from_slice(op.properties());
+        let mut entries = Entries::from(op.properties());
         entries.retain(|entry| {
             style.property_index(entry.name).is_none_or(|index| self.is_left_over(style, *entry, index))
         });

@@ -1,6 +1,7 @@
 //! The names of values and blocks in printed text.
 
 use std::borrow::Cow;
+use std::fmt::NumBuffer;
 use std::ops::Range;
 
 use mlirbc_ir::{AffineExpr, Block, Body, IdMap, Op, OpRef, Region, Value, Values};
@@ -56,7 +57,7 @@ pub struct Namer {
     pub(super) printed: Vec<(Value, Range<u64>)>,
     pub(super) is_recording: bool,
     /// The words in scope, outermost first.
-    taken: NameSet<SmallVec<[u8; 24]>>,
+    taken: NameSet<SmallVec<u8, 24>>,
 }
 
 /// Makes a name safe to parse: other bytes than letters, digits and `punctuation` become hex.
@@ -112,7 +113,7 @@ impl Namer {
 
     /// The label for a word that was asked for. An empty word gets a number.
     fn grant(&mut self, position: u32) -> Label {
-        let mut word = SmallVec::from_slice(self.word(position));
+        let mut word = SmallVec::from(self.word(position));
         let length = word.len();
         if length == 0 {
             return Label::Number(next(&mut self.counters.value));
@@ -124,7 +125,7 @@ impl Namer {
         loop {
             word.truncate(length);
             word.push(b'_');
-            word.extend_from_slice(itoa::Buffer::new().format(next(&mut self.counters.conflict)).as_bytes());
+            word.extend(next(&mut self.counters.conflict).format_into(&mut NumBuffer::new()).as_bytes());
             if self.taken.insert(word.clone()) {
                 return Label::Word(self.add_word(&word));
             }

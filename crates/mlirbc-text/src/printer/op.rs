@@ -159,7 +159,7 @@ impl Printer<'_> {
         self.types(op.operand_types().chain(op.result_types().iter().copied()));
         let entries = match style {
             Some(style) => self.merged_attributes(op, style, |_, _, _| true),
-            None => Entries::from_slice(op.attributes()),
+            None => Entries::from(op.attributes()),
         };
         entries.iter().for_each(|entry| self.attribute(entry.value));
     }
