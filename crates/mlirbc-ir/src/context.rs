@@ -64,6 +64,8 @@ pub struct Context {
     pub(crate) blobs: Blobs,
     pub(crate) resources: Resources,
     pub(crate) file_indexing: IdMap<Str, FileIndexing>,
+    /// Whether every new location is looked up at once: see [`Self::index_all_locations`].
+    pub(crate) indexes_all_locations: bool,
     pub(crate) expansion_budget: usize,
 }
 
@@ -90,6 +92,7 @@ impl Context {
             blobs: Blobs::default(),
             resources: Resources::default(),
             file_indexing: IdMap::default(),
+            indexes_all_locations: false,
             expansion_budget: MAX_EXPANSION,
         };
         for kind in Type::PREDEFINED {

@@ -25,10 +25,16 @@ impl Context {
         let indexing = &mut self.file_indexing[file];
         match indexing {
             FileIndexing::Indexed => return self.attr(kind),
+            FileIndexing::NoLocations if self.indexes_all_locations => return self.attr(kind),
             FileIndexing::NoLocations => *indexing = FileIndexing::Appending(self.attrs.values.len() as u32),
             FileIndexing::Appending(_) => {}
         }
         Attr::at(self.attrs.push_unindexed(kind))
+    }
+
+    /// Turns the shortcut of [`Self::new_file_location`] off, in a context that has no locations yet.
+    pub fn index_all_locations(&mut self) {
+        self.indexes_all_locations = true;
     }
 
     /// Makes every location in a file visible to look-ups, now and from now on.

@@ -1,5 +1,6 @@
 //! Tables together with the hooks they name.
 
+use mlirbc_ir::parallel::Execution;
 use mlirbc_tables::{Arity, Element, EntityDef, OpDef, ParameterKind, Profile, Syntax, ValueDef};
 
 use crate::format::{self, TypeOrigin, TypePlan};
@@ -13,6 +14,8 @@ pub struct Grammar {
     pub profile: Profile,
     /// The hooks that tables may name.
     pub hooks: &'static [HookSet],
+    /// Which threads and caches the parser, the printer, the verifier and the codecs may use.
+    pub execution: Execution,
 }
 
 /// Finds a hook of one kind, and gives what it holds: `find_hook!(grammar, name, Op(parse, print))`.

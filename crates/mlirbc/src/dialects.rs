@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use mlirbc_ir::parallel::Execution;
 use mlirbc_tables::Layer;
 use mlirbc_text::Grammar;
 
@@ -57,7 +58,7 @@ impl Dialects {
         if !self.0.tables.is_empty() {
             profile = profile.with_tables(self.0.tables.iter().cloned())?;
         }
-        let grammar = Grammar { profile, hooks: mlirbc_dialects::HOOKS };
+        let grammar = Grammar { profile, hooks: mlirbc_dialects::HOOKS, execution: Execution::default() };
         grammars.push(grammar.clone());
         Ok(grammar)
     }

@@ -95,6 +95,9 @@ impl<'a> Decoder<'a> {
             gap_subjects: HashSet::new(),
         };
         decoder.ctx.admit_input(input.len());
+        if !grammar.execution.uses_caches() {
+            decoder.ctx.index_all_locations();
+        }
         decoder.load_resources();
         decoder
     }

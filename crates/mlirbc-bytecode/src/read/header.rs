@@ -38,6 +38,9 @@ pub(super) struct Headers {
 impl Headers {
     #[inline]
     pub fn get(&mut self, decoder: &mut Decoder<'_>, stored: &StoredHeader) -> Result<Header> {
+        if !decoder.grammar.execution.uses_caches() {
+            return decoder.header(stored);
+        }
         let key = stored.key();
         let part = stored.properties.map(|blob| (0, blob)).or(stored.attributes.map(|dictionary| (1, dictionary)));
         let first = part.map(|(table, index)| {

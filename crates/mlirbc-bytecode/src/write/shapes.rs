@@ -90,21 +90,21 @@ impl Shapes {
         }
 
         let mut parser = EntryParser::new(grammar);
-        let mut known = HashMap::new();
+        let (mut known, uses_caches) = (HashMap::new(), grammar.execution.uses_caches());
         let mut shape_of = |this: &mut Self, op: Op| {
             let (name, mut held) = (body.name(op), (body.properties(op), body.attributes(op)));
             let kind = kinds[name.index()].as_ref();
             if let Some(kind) = kind.filter(|kind| kind.has_absent_groups) {
                 kind.check_absent_groups(module.op(op), profile)?;
             }
-            let entry = match known.entry(key(name, held)) {
-                Entry::Occupied(entry) => return Ok(*entry.get()),
-                Entry::Vacant(entry) => entry,
-            };
+            let entry = known.entry(key(name, held));
+            if uses_caches && let Entry::Occupied(entry) = entry {
+                return Ok(*entry.get());
+            }
             if let Some(&OpKind { def, is_adapted: true, .. }) = kind {
                 held = Adapter { def, profile, parser: &mut parser }.store(ctx.to_mut(), held)?;
             }
-            this.add(ctx, kind, version, held).map(|shape| *entry.insert(shape))
+            this.add(ctx, kind, version, held).map(|shape| *entry.insert(shape).get())
         };
         for (count, op) in body.walk(module.root).enumerate() {
             if count == body.op_count() {

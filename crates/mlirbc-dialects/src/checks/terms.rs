@@ -60,7 +60,7 @@ pub(super) fn types(op: OpView<'_>, term: &Term) -> Value<Types> {
     let ctx = op.ctx;
     match application(term)? {
         ("elements", [inner]) => {
-            let element = |ty| ctx[ty].is_builtin().then_some(ctx.element_or_self(ty)).ok_or(Gap::Unknown);
+            let element = |ty: Type| ctx[ty].is_builtin().then_some(ctx.element_or_self(ty)).ok_or(Gap::Unknown);
             types(op, inner)?.into_iter().map(element).collect()
         }
         ("repeat", [times, inner]) => {

@@ -6,7 +6,7 @@ use mlirbc_ir::Module;
 use mlirbc_text::{Grammar, ParseError, ParseOptions, PrintOptions, parse_module, print_module};
 
 fn grammar() -> Grammar {
-    Grammar { profile: default_profile(), hooks: HOOKS }
+    Grammar { profile: default_profile(), hooks: HOOKS, ..Grammar::default() }
 }
 
 fn parse(text: &str) -> Result<Module, ParseError> {
@@ -79,7 +79,8 @@ fn a_part_that_may_go_without_its_prefix_cannot_have_another() {
 
 #[test]
 fn an_attribute_that_is_kept_as_text_keeps_a_prefix_that_its_place_does_not_imply() {
-    let grammar = Grammar { profile: mlirbc_dialects::profile("iree-3.14").unwrap(), hooks: HOOKS };
+    let grammar =
+        Grammar { profile: mlirbc_dialects::profile("iree-3.14").unwrap(), hooks: HOOKS, ..Grammar::default() };
     let scope = r#"#llvm.alias_scope<id = "s", domain = #llvm.newer_domain<id = "d">>"#;
     let text = format!(r#""t.a"() {{a = {scope}}} : () -> ()"#);
     let module = parse_module(&text.into(), &grammar, &ParseOptions::default()).unwrap().module;

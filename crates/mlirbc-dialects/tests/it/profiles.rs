@@ -24,7 +24,7 @@ fn every_entry_decodes_and_finds_its_enums() {
 
 #[test]
 fn the_default_profile_has_every_hook_that_it_names() {
-    let grammar = Grammar { profile: default_profile(), hooks: HOOKS };
+    let grammar = Grammar { profile: default_profile(), hooks: HOOKS, ..Grammar::default() };
     let profile = &grammar.profile;
     for op in profile.names(Kind::Op).into_iter().map(|name| profile.op(name.as_bytes()).unwrap()) {
         assert_eq!(grammar.op_obstacle(&op), None, "{}", op.name);

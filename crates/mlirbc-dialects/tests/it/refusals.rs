@@ -5,7 +5,7 @@ use mlirbc_text::{Grammar, ParseOptions, parse_module};
 
 /// Checks that each text is refused with a message that holds the given words.
 fn assert_refused(cases: &[(&str, &str)]) {
-    let grammar = Grammar { profile: default_profile(), hooks: HOOKS };
+    let grammar = Grammar { profile: default_profile(), hooks: HOOKS, ..Grammar::default() };
     for (text, message) in cases {
         let parsed = parse_module(&text.to_string().into(), &grammar, &ParseOptions::default());
         let error = parsed.err().unwrap_or_else(|| panic!("accepted: {text}")).to_string();

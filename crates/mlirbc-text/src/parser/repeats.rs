@@ -90,7 +90,8 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn scan_line(&mut self) -> Option<Line<'a>> {
         self.repeats.since_repeat += 1;
-        if self.repeats.since_repeat > PATIENCE && !self.repeats.since_repeat.is_multiple_of(SAMPLE) {
+        let is_skipped = self.repeats.since_repeat > PATIENCE && !self.repeats.since_repeat.is_multiple_of(SAMPLE);
+        if is_skipped || !self.grammar.execution.uses_caches() {
             return None;
         }
         let text = op_text(self.rest())?;

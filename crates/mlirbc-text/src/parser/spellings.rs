@@ -70,8 +70,8 @@ impl Parser<'_> {
         length: Option<usize>,
         parse: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let key =
-            length.filter(|_| !self.named_types.is_in_cycle()).map(|length| (prefix, &self.cursor.rest()[..length]));
+        let may_reuse = self.grammar.execution.uses_caches() && !self.named_types.is_in_cycle();
+        let key = length.filter(|_| may_reuse).map(|length| (prefix, &self.cursor.rest()[..length]));
         if let Some(key) = key
             && let Some(known) = self.spellings.get(&key).copied().and_then(T::from_entity)
         {

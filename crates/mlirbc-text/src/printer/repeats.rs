@@ -75,7 +75,7 @@ impl Printer<'_> {
     /// Runs `print` on an op, unless one with its signature was printed before.
     #[inline]
     pub(super) fn repeat_or(&mut self, op: OpRef<'_>, print: impl FnOnce(&mut Self)) {
-        if !op.regions().is_empty() || !op.successors().is_empty() {
+        if !op.regions().is_empty() || !op.successors().is_empty() || !self.grammar.execution.uses_caches() {
             return print(self);
         }
         let signature = self.repeats.signature(op);
