@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::literal::integer;
 use super::record::{Dump, Record};
 use crate::limits::MAX_EXPRESSION;
 
@@ -23,7 +24,7 @@ const NAMED_TYPES: [(&str, &str); 10] = [
 pub(super) struct Classes<'a>(BTreeMap<String, Record<'a>>);
 
 impl<'a> Classes<'a> {
-    pub fn new(dumps: &'a [Dump]) -> Self {
+    pub fn new(dumps: &[&'a Dump]) -> Self {
         let mut classes = BTreeMap::new();
         let bases = ["Op", "AttrOrTypeDef", "EnumAttrInfo", "EnumInfo"];
         for record in dumps.iter().flat_map(|dump| bases.map(|base| dump.instances(base))).flatten() {
@@ -131,23 +132,4 @@ fn split_at_commas(text: &str) -> Option<Vec<&str>> {
     };
     let items = text.split(is_separator).map(str::trim).filter(|item| !item.is_empty());
     (text.len() <= MAX_EXPRESSION).then(|| items.collect())
-}
-
-/// The value of `{}`, `12`, `0xf` or `static_cast<T>(-1)`.
-pub(super) fn integer(expression: &str) -> Option<i64> {
-    let literal = match call(expression) {
-        Some((callee, arguments)) if callee.starts_with("static_cast") => arguments.first()?,
-        _ => expression.trim(),
-    };
-    match literal.trim_end_matches(['u', 'U', 'l', 'L']) {
-        "{}" => Some(0),
-        digits => digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| i64::from_str_radix(hex, 16)).ok(),
-    }
-}
-
-/// A literal such as `0.5f` or `1e-7` as MLIR spells it: with a point, and with all its digits.
-pub(super) fn float(literal: &str) -> Option<String> {
-    let value = literal.trim_end_matches(['f', 'F']).parse::<f64>().ok().filter(|value| value.is_finite())?;
-    let text = format!("{value:e}");
-    Some(if text.contains('.') { text } else { text.replace('e', ".0e") })
 }

@@ -3,6 +3,7 @@
 use super::cpp::{self, Classes, template_argument, unqualified};
 use super::entry::{EntryText, field};
 use super::enumeration::{Quoting, case_of};
+use super::literal::{self, is_zero_of};
 use super::record::{Argument, Record};
 use super::{Importer, has_syntax};
 
@@ -99,9 +100,9 @@ impl<'a> Importer<'a> {
             None => String::new(),
             Some("nullptr" | "std::nullopt") => "optional".into(),
             Some(_) if element.is_list || element.is_optional || has_own_code => "optional".into(),
-            Some(default) => match default_value(&self.classes, def, default, &kind, class) {
+            Some(default) => match default_value(&self.classes, def, default, cpp_type, &kind, class) {
                 Some(value) => field("default", &value),
-                None if default.ends_with("()") => "optional".into(),
+                None if is_zero_of(default, cpp_type) => "optional".into(),
                 None => {
                     entry.unmapped(format_args!("the default of parameter `{name}`"), default);
                     "optional".into()
@@ -144,26 +145,27 @@ fn default_value(
     classes: &Classes<'_>,
     def: Record<'_>,
     expression: &str,
+    cpp_type: &str,
     kind: &str,
     class: Option<Record<'_>>,
 ) -> Option<String> {
-    let is_zero = expression == "{}" || expression.ends_with("()");
+    let scalar = if is_zero_of(expression, cpp_type) { "{}" } else { expression };
     let last_argument = || cpp::call(expression)?.1.pop();
     match (kind, class) {
         (_, Some(class)) if kind.starts_with("enum=") => Some(case_of(class, expression)?.spelling),
         (_, Some(class)) => classes.case_attribute(class, last_argument()?),
-        ("bool", _) if is_zero => Some("false".into()),
-        ("bool", _) => expression.parse::<bool>().ok().map(|_| expression.into()),
-        ("float", _) => cpp::float(if is_zero { "0" } else { expression }),
-        ("string", _) if is_zero => Some("\"\"".into()),
-        ("string", _) => expression.starts_with('"').then(|| expression.into()),
+        ("bool", _) => literal::boolean(scalar),
+        ("float", _) => literal::float_in(scalar, "f64"),
+        ("string", _) => literal::string(scalar),
         ("attr:bool", _) => last_argument().filter(|value| value.parse::<bool>().is_ok()).map(Into::into),
         ("attr:integer", _) if expression.contains("IntegerAttr::get(") => match cpp::call(expression)?.1[..] {
-            [ty, value] => Some(format!("{} : {}", cpp::integer(value)?, classes.built_type(ty, def)?)),
+            [ty, value] => {
+                let ty = classes.built_type(ty, def)?;
+                Some(format!("{} : {ty}", literal::integer_in(value, &ty)?))
+            }
             _ => None,
         },
-        _ if kind.starts_with(['i', 'u']) && is_zero => Some("0".into()),
-        _ if kind.starts_with(['i', 'u']) => Some(cpp::integer(expression)?.to_string()),
+        _ if kind.starts_with(['i', 'u']) => literal::integer_in(scalar, &kind.replace('u', "ui")),
         _ => None,
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::cpp::{Classes, unqualified};
 use super::entry::{EntryText, value};
+use super::literal::is_zero_of;
 use super::record::Record;
 use crate::Kind;
 
@@ -73,7 +74,7 @@ pub(super) struct Constant {
 /// What a C++ expression such as `ns::Enum::a`, `Enum::a | Enum::b`, `Enum()` or `{}` names.
 pub(super) fn case_of(record: Record<'_>, expression: &str) -> Option<Constant> {
     let case = |term: &str| {
-        let is_zero = term == "{}" || term.ends_with("()");
+        let is_zero = is_zero_of(term, record.text("className").unwrap_or_default());
         let is_name = term.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:".contains(&byte));
         cases(record).find(|case| if is_zero { case.value == 0 } else { is_name && case.symbol == unqualified(term) })
     };

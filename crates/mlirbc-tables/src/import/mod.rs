@@ -8,6 +8,7 @@ mod cpp;
 mod entity;
 mod entry;
 mod enumeration;
+mod literal;
 mod op;
 mod property;
 mod record;
@@ -19,7 +20,7 @@ use self::cpp::Classes;
 use self::entry::EntryText;
 use self::enumeration::{Enums, Quoting};
 use self::record::Record;
-use crate::{Kind, TABLE_HEADER};
+use crate::{Kind, TABLE_EXTENSION, TABLE_HEADER};
 
 pub use self::record::Dump;
 
@@ -34,8 +35,16 @@ pub struct ImportedTable {
     pub notes: Vec<String>,
 }
 
+impl ImportedTable {
+    /// The name to save it under, which is safe to join to a folder.
+    pub fn file_name(&self) -> String {
+        format!("{}.{TABLE_EXTENSION}", self.dialect)
+    }
+}
+
 /// A table for each dialect that the dumps define, sorted by name. Dumps may overlap.
-pub fn import(dumps: &[Dump]) -> Vec<ImportedTable> {
+pub fn import<'a>(dumps: impl IntoIterator<Item = &'a Dump>) -> Vec<ImportedTable> {
+    let dumps: Vec<_> = dumps.into_iter().collect();
     let instances = |class| dumps.iter().flat_map(move |dump| dump.instances(class));
     let mut definitions = BTreeMap::new();
     for (kind, class) in [(Kind::Attribute, "AttrDef"), (Kind::Type, "TypeDef"), (Kind::Op, "Op")] {
@@ -46,7 +55,7 @@ pub fn import(dumps: &[Dump]) -> Vec<ImportedTable> {
             }
         }
     }
-    let mut importer = Importer { classes: Classes::new(dumps), enums: Enums::default() };
+    let mut importer = Importer { classes: Classes::new(&dumps), enums: Enums::default() };
     let mut tables = BTreeMap::<&str, Table<'_>>::new();
     for ((_, kind, name), record) in definitions {
         let Some(dialect) = record.dialect().and_then(dialect_name) else { continue };

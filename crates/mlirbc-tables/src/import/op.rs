@@ -80,7 +80,9 @@ impl<'a> Importer<'a> {
                 self.attribute(entry, op, name, record);
             } else if record.is("Property") {
                 if self.property(entry, name, record).is_none() {
-                    entry.notes.push(format!("left out, since C++ encodes its property `{name}`"));
+                    entry
+                        .notes
+                        .push(format!("left out, since C++ encodes its property `{name}` or computes its default"));
                     return None;
                 }
                 format = format.map(|format| expand_in_format(&format, name, record).unwrap_or(format));

@@ -4,6 +4,7 @@ use super::Importer;
 use super::cpp::{self, Classes, unqualified};
 use super::entry::{EntryText, field};
 use super::enumeration::{Quoting, case_of};
+use super::literal;
 use super::record::Record;
 use crate::decode::attribute_class;
 
@@ -63,7 +64,9 @@ impl<'a> Importer<'a> {
         let value_type = value_type.as_deref();
 
         let optional = attribute.flag("isOptional");
-        let presence = match attribute.text("defaultValue").filter(|_| class != "unit") {
+        let presence = match attribute.text("defaultValue") {
+            // A unit attribute that is false is one that is absent.
+            Some(default) if class == "unit" && literal::integer(default) == Some(0) => "optional".into(),
             None => if optional { "optional" } else { "" }.into(),
             Some(default) => match default_attribute(&self.classes, default, def.unwrap_or(base), &class, value_type) {
                 Some(value) => field(if optional { "implied" } else { "filled" }, &value),
@@ -97,11 +100,14 @@ impl<'a> Importer<'a> {
                 "std::string" => ("string", None, "string"),
                 _ => return None,
             };
+            let default = default.unwrap_or("{}");
             let default = match storage {
-                "flag" => default.unwrap_or("false").into(),
-                "string" => default.unwrap_or("\"\"").into(),
-                "optional-integer" => "[]".into(),
-                _ => format!("{} : {}", cpp::integer(default.unwrap_or("0"))?, ty?),
+                "flag" if class == "unit" && literal::integer(default)? != 0 => "unit".into(),
+                "flag" => literal::boolean(default)?,
+                "string" => literal::string(default)?,
+                "optional-integer" if matches!(default, "{}" | "std::nullopt") => "[]".into(),
+                "optional-integer" => format!("[{}]", literal::integer(default)?),
+                _ => format!("{} : {}", literal::integer_in(default, ty?)?, ty?),
             };
             (class.into(), ty.map(|ty| field("of", ty)).unwrap_or_default(), storage, default)
         };
@@ -141,32 +147,36 @@ fn default_attribute(
     class: &str,
     value_type: Option<&str>,
 ) -> Option<String> {
-    let integers = || cpp::list(default)?.into_iter().map(|item| Some(cpp::integer(item)?.to_string())).collect();
-    let integers: Option<Vec<String>> = integers();
+    let item = |cpp, ty: &str| match ty {
+        "i1" => literal::boolean(cpp),
+        _ if ty.contains('f') => literal::float_in(cpp, ty),
+        _ => literal::integer_in(cpp, ty),
+    };
+    let items = |ty| cpp::list(default)?.into_iter().map(|cpp| item(cpp, ty)).collect::<Option<Vec<_>>>();
     let is_empty = default == "{}";
     match class.split_once('=').unwrap_or((class, "")) {
         ("attr", _) => classes.case_attribute(base, default),
         ("enum", _) => Some(format!("{} : {}", case_of(base, default)?.value, value_type?)),
-        ("bool" | "integer", _) if value_type == Some("i1") => {
-            Some(default.parse().ok().or_else(|| Some(cpp::integer(default)? != 0))?.to_string())
-        }
-        ("integer", _) => Some(format!("{} : {}", cpp::integer(default)?, value_type?)),
-        ("float", _) => Some(format!("{} : {}", cpp::float(default)?, value_type?)),
-        ("string", _) if default.starts_with('"') => Some(default.into()),
-        ("string", _) if is_empty => Some("\"\"".into()),
+        ("unit", _) => literal::integer(default).map(|_| "unit".into()),
+        ("bool" | "integer", _) if value_type == Some("i1") => literal::boolean(default),
+        ("integer" | "float", _) => Some(format!("{} : {}", item(default, value_type?)?, value_type?)),
+        ("string", _) => literal::string(default),
         ("array", _) if is_empty => Some("[]".into()),
         ("array", _) => {
             let builder = base.text("constBuilderCall")?;
-            let (_, suffix) = [("getI64ArrayAttr", ""), ("getI32ArrayAttr", " : i32")]
+            let (_, ty, suffix) = [("getI64ArrayAttr", "i64", ""), ("getI32ArrayAttr", "i32", " : i32")]
                 .into_iter()
-                .find(|(name, _)| builder.contains(name))?;
-            Some(format!("[{}]", integers?.iter().map(|item| format!("{item}{suffix}")).collect::<Vec<_>>().join(", ")))
+                .find(|(name, ..)| builder.contains(name))?;
+            Some(format!(
+                "[{}]",
+                items(ty)?.iter().map(|item| format!("{item}{suffix}")).collect::<Vec<_>>().join(", ")
+            ))
         }
         ("dictionary", _) if is_empty => Some("{}".into()),
         ("dense-array", element) if is_empty => Some(format!("array<{element}>")),
-        ("dense-array", element) => Some(format!("array<{element}: {}>", integers?.join(", "))),
+        ("dense-array", element) => Some(format!("array<{element}: {}>", items(element)?.join(", "))),
         ("elements", _) if base.text("constBuilderCall")?.contains("getIntegerType(64)") => {
-            let items = integers.filter(|items| !items.is_empty() && items.iter().all(|item| *item == items[0]))?;
+            let items = items("i64").filter(|items| !items.is_empty() && items.iter().all(|item| *item == items[0]))?;
             Some(format!("dense<{}> : tensor<{}xi64>", items[0], items.len()))
         }
         _ => None,

@@ -34,6 +34,11 @@ fn import_op(mut op: Value) -> ImportedTable {
                   "enumerants": [def("A"), def("B")], "valueType": def("I32"), "defaultValue": "Mode::A | Mode::B" },
         "A": { "symbol": "A", "str": "a", "value": 1 },
         "B": { "symbol": "B", "str": "b", "value": 2 },
+        "Flag": { "!superclasses": ["Attr"], "storageType": "::mlir::UnitAttr", "defaultValue": "false" },
+        "Raised": { "!superclasses": ["Attr"], "storageType": "::mlir::UnitAttr", "defaultValue": "true" },
+        "Chosen": { "!superclasses": ["Attr", "EnumAttrInfo"], "className": "Mode", "enumerants": [def("Zero")],
+                    "valueType": def("I32"), "defaultValue": "chooseMode()" },
+        "Zero": { "symbol": "Zero", "str": "zero", "value": 0 },
         "Blob": { "!superclasses": ["Property"], "storageType": "Blob" },
         "Cycle": { "!superclasses": ["Attr"], "baseAttr": def("Cycle") },
         "Traits": { "traits": [def("Traits"), def("Element")] },
@@ -69,7 +74,7 @@ fn builders_and_defaults_become_mlir_text() {
 fn defaults_keep_all_their_digits_and_flags() {
     let table = import_op(json!({ "arguments": dag(&[("Tiny", "scale"), ("Both", "mode")]) }));
     let expected = [
-        "property scale float of=f64 filled=`1.23456789e-1 : f64`",
+        "property scale float of=f64 filled=`0.12345679104328156 : f64`",
         "property mode enum=toy.Mode of=i32 filled=`3 : i32`",
     ];
     assert_eq!(op_lines(&table)[..2], expected);
@@ -94,7 +99,19 @@ fn what_cannot_be_mapped_is_reported() {
 
     let table = import_op(json!({ "arguments": dag(&[("Blob", "data")]) }));
     assert!(table.text.ends_with("dialect toy\n  open-ops\n"));
-    assert_eq!(table.notes, ["op toy.op: left out, since C++ encodes its property `data`"]);
+    assert_eq!(table.notes, ["op toy.op: left out, since C++ encodes its property `data` or computes its default"]);
+}
+
+#[test]
+fn a_unit_attribute_with_a_default_may_be_absent() {
+    let table = import_op(json!({ "arguments": dag(&[("Flag", "fast"), ("Raised", "safe")]) }));
+    assert_eq!(op_lines(&table), ["property fast unit optional", "property safe unit filled=unit"]);
+}
+
+#[test]
+fn a_call_is_not_taken_for_zero() {
+    let table = import_op(json!({ "arguments": dag(&[("Chosen", "mode")]) }));
+    assert_eq!(table.notes, ["op toy.op: cannot map the default of `mode`: chooseMode()"]);
 }
 
 #[test]
