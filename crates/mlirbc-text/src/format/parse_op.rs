@@ -46,6 +46,8 @@ impl Parser<'_> {
                 let value = self.case_of(enumeration)?;
                 self.ctx.integer(property.ty.unwrap_or(Type::I64), value as i64)
             }
+            (AttrClass::Unit, _) if def.storage == Storage::Flag && self.eat("unit_absent") => Attr::FALSE,
+            _ if def.storage == Storage::OptionalInteger && self.eat("none") => Attr::EMPTY_ARRAY,
             _ if def.storage == Storage::OptionalInteger => {
                 let value = self.expect_integer()?;
                 self.ctx.integer_array(Type::I64, &[value])
@@ -249,6 +251,9 @@ impl OpFormat<'_, '_> {
             Element::Literal(ref token) => self.p.at(token),
             Element::Property { index, .. } => match &self.bound.properties[index].enumeration {
                 Some(enumeration) => self.p.at_case_of(enumeration),
+                None if self.bound.def.properties[index].storage == Storage::OptionalInteger => {
+                    self.p.at_integer() || self.p.at("none")
+                }
                 None => self.p.at_class(&self.bound.def.properties[index].class),
             },
             Element::Region(_) => self.p.at("{"),

@@ -127,15 +127,21 @@ impl Printer<'_> {
         let (def, value) = (&op.def.properties[index], style.property(*op, index)?);
         if let Some(enumeration) = &style.properties[index].enumeration {
             let value = self.ctx.as_unsigned(value)?;
-            // ODS quotes the flags of an integer attribute unless there is exactly one.
-            if def.storage == Storage::Attribute && enumeration.bits.is_some() && !value.is_power_of_two() {
+            // ODS quotes the flags of an integer attribute unless there is exactly one. Syntax is that of release 22,
+            // so a property that only another producer keeps as an attribute does not count.
+            let is_attribute = def.storage == Storage::Attribute && def.kept_as.is_none();
+            if is_attribute && enumeration.bits.is_some() && !value.is_power_of_two() {
                 self.quoted(enumeration.spelling_of(value)?.as_bytes());
                 return Some(());
             }
             return self.case_of(enumeration, value);
         }
         match def.class {
-            _ if def.storage == Storage::OptionalInteger => self.integer(*op.ctx.as_integers(value)?.first()?),
+            _ if def.storage == Storage::OptionalInteger => match op.ctx.as_integers(value)?.first() {
+                Some(&number) => self.integer(number),
+                None => self.text("none"),
+            },
+            AttrClass::Unit if def.storage == Storage::Flag && value == Attr::FALSE => self.text("unit_absent"),
             AttrClass::SymbolName => self.symbol_name(self.ctx.as_string(value)?),
             ref class => self.attribute_in_format(class, value, def.value_type.is_some(), qualified),
         }

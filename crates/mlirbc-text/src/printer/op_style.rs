@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mlirbc_ir::{Attr, Context, OpName, OpRef, Str};
 use mlirbc_tables::{
     Arity, AttrClass, Element, EnumDef, OPERAND_SEGMENTS, OpDef, OpView, PartDef, Presence, RESULT_SEGMENTS, Storage,
-    Syntax,
+    Syntax, TypesOf,
 };
 
 use super::{EntryPrinter, Namer, Printer};
@@ -58,6 +58,9 @@ fn properties_in_format<'a>(def: &'a OpDef, elements: &'a [Element]) -> Vec<&'a 
             }
         }
         Element::Operands => names.retain(|&name| name != OPERAND_SEGMENTS),
+        Element::Type { of: TypesOf::Results, .. }
+        | Element::FunctionalType(TypesOf::Results, _)
+        | Element::FunctionalType(_, TypesOf::Results) => names.retain(|&name| name != RESULT_SEGMENTS),
         _ => {}
     });
     names

@@ -264,3 +264,34 @@ fn another_profile_is_suggested_only_if_it_has_the_same_kind_of_thing() {
     assert!(refusal("llvm.access_group @g").contains("this op belongs to another profile: use `--from mlir-16`"));
     assert_eq!(refusal(r#"#a = #llvm.alias_scope<id = "s", domain = #llvm.access_group<id = distinct[0]<>>>"#), "");
 }
+
+#[test]
+fn maps_that_custom_syntax_spells_never_become_an_ordinary_attribute() {
+    let product = |op: &str, shape: &str, maps: &str| {
+        let ty = format!("memref<{shape}xf32>");
+        format!("func.func @f(%m: {ty}) {{ linalg.{op} {maps} ins(%m, %m : {ty}, {ty}) outs(%m : {ty}) return }}")
+    };
+    let maps = |dims: &str, results: [&str; 3]| {
+        format!("indexing_maps = [{}]", results.map(|result| format!("affine_map<({dims}) -> ({result})>")).join(", "))
+    };
+    let cases = [
+        ("matmul", "4x4", maps("m, n, k", ["k, m", "k, n", "m, n"]), "mlir-19"),
+        ("batch_matmul", "4x4x4", maps("b, m, n, k", ["b, k, m", "b, k, n", "b, m, n"]), "mlir-20"),
+    ];
+    for (op, shape, maps, target) in cases {
+        let message = refusal(product(op, shape, &maps), target, target);
+        assert!(message.contains(&format!("{target} does not have its property 'indexing_maps'")), "{message}");
+        let plain = load(convert(product(op, shape, ""), None, &to(target)).unwrap()).unwrap();
+        assert!(!text_of(&plain, true).contains("{indexing_maps"));
+    }
+}
+
+#[test]
+fn flags_that_an_old_release_keeps_as_a_unit_attribute_print_as_flags() {
+    let text =
+        "llvm.func @f(%p: !llvm.ptr) { llvm.getelementptr inbounds %p[1] : (!llvm.ptr) -> !llvm.ptr, i32 llvm.return }";
+    for release in ["mlir-20", "mlir-19", "mlir-17"] {
+        let old = load(convert(text, None, &to(release)).unwrap()).unwrap();
+        assert!(text_of(&old, false).contains("llvm.getelementptr inbounds %arg0[1]"), "{release}");
+    }
+}

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use mlirbc_ir::{Attr, AttrKind, Context, NamedAttr};
-use mlirbc_tables::{DialectDef, OPERAND_SEGMENTS, OpView, Term};
+use mlirbc_ir::{Attr, AttrKind, Context};
+use mlirbc_tables::{DialectDef, OPERAND_SEGMENTS, OpView, Storage, Term};
 use mlirbc_text::{OpState, Parser, Printed, Printer, Result};
 use smallvec::SmallVec;
 
@@ -17,13 +17,20 @@ const INDEXING_MAPS: &str = "indexing_maps";
 /// `indexing-maps? operands-and-results`. Only ops that have the property take the maps.
 pub(super) fn parse(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     let def = op.shared_def().unwrap_or_default();
+    let mut maps = None;
     if def.property(INDEXING_MAPS).is_some() {
         let default = |p: &mut Parser<'_>| Windows::default().maps(p.ctx, def.data.get("maps")?);
-        let maps = parse_indexing_maps(p)?.or_else(|| default(p)).ok_or_else(|| p.expected("'indexing_maps'"))?;
-        // Among the attributes, so that a dictionary which has other maps is refused and not overridden.
-        op.attributes.push(NamedAttr { name: p.ctx.str(INDEXING_MAPS), value: maps });
+        maps = Some(parse_indexing_maps(p)?.or_else(|| default(p)).ok_or_else(|| p.expected("'indexing_maps'"))?);
     }
     parse_operands_and_results(p, op)?;
+    if let Some(maps) = maps {
+        // Where the producer lacks the property, an attribute of its name is an ordinary one.
+        let is_inherent = def.property(INDEXING_MAPS).is_some_and(|property| property.storage != Storage::Nowhere);
+        if is_inherent && p.get(op, INDEXING_MAPS).is_some() {
+            return Err(op.error(format!("attribute '{INDEXING_MAPS}' is given twice")));
+        }
+        p.set(op, INDEXING_MAPS, maps);
+    }
     let Some(&[Term::Number(count), ref term]) = def.data.get("body") else {
         return Err(op.error(format!("the table of '{}' lacks a line `with body COUNT TERM`", def.name)));
     };
