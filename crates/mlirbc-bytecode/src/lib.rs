@@ -32,4 +32,4 @@ pub use detect::{Detection, Reason, detect, read_chosen, read_detected};
 pub use read::{Decoder, Locations, read};
 pub use retarget::retarget;
 pub use stored::{as_stored, restore};
-pub use write::{BlobPayload, WriteError, WriteOptions, write};
+pub use write::{BlobPayload, WriteError, WriteOptions, has_string_ids, write};

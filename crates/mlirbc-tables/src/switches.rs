@@ -27,13 +27,19 @@ pub struct Switches {
     pub producers: Vec<String>,
     /// The builtin types that the producer does not have.
     pub missing_types: Vec<String>,
+    /// The attributes whose id may be a string instead of a distinct attribute.
+    pub string_ids: Vec<String>,
 }
 
 impl Switches {
     /// Sets a switch as a line of a table's `switches` entry does, if it takes that value.
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Option<()> {
-        if let "producers" | "missing_types" = name {
-            let list = if name == "producers" { &mut self.producers } else { &mut self.missing_types };
+        let lists = [
+            ("producers", &mut self.producers),
+            ("missing_types", &mut self.missing_types),
+            ("string_ids", &mut self.string_ids),
+        ];
+        if let Some((_, list)) = lists.into_iter().find(|(other, _)| *other == name) {
             *list = value.split_ascii_whitespace().map(Into::into).collect();
             return Some(());
         }

@@ -34,14 +34,14 @@ pub struct Settings {
 /// Converts `source` and says how the result differs from `golden`, which is the old side.
 pub fn compare(source: impl Into<Bytes>, golden: impl Into<Bytes>, settings: &Settings) -> Result<Diff, DiffError> {
     let golden = read_golden(golden.into(), settings).map_err(|error| Side::Old.blame(error))?;
-    let converted = convert_like(&source.into(), Some(&golden), settings).map_err(|error| Side::New.blame(error))?;
+    let converted = convert_to_compare(&source.into(), &golden, settings).map_err(|error| Side::New.blame(error))?;
     compare_converted(golden, converted, Side::New, &settings.diff)
 }
 
 /// The bytes that the golden file of `source` should have. An `existing` one that can be read passes on its settings.
 pub fn regenerate(source: &Bytes, existing: Option<&Bytes>, settings: &Settings) -> Result<Vec<u8>> {
     let golden = existing.and_then(|bytes| read_golden(bytes.clone(), settings).ok());
-    Ok(convert_like(source, golden.as_ref(), settings)?.bytecode.to_vec()?)
+    Ok(convert_like(source, golden.as_ref(), settings, false)?.bytecode.to_vec()?)
 }
 
 /// Asserts that `source` converts to `golden`, for use in a `#[test]`.
@@ -71,8 +71,18 @@ pub(crate) struct Conversion {
     profile: String,
 }
 
+/// Converts text only to compare it with `model`, which may be a file of mlir-opt's that has lost what text entries shared.
+pub(crate) fn convert_to_compare(source: &Bytes, model: &Operand, settings: &Settings) -> Result<Conversion> {
+    convert_like(source, Some(model), settings, !mlirbc_bytecode::has_string_ids(&model.document.module.ctx))
+}
+
 /// Converts text the way that `model` was converted.
-pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &Settings) -> Result<Conversion> {
+fn convert_like(
+    source: &Bytes,
+    model: Option<&Operand>,
+    settings: &Settings,
+    split_distinct: bool,
+) -> Result<Conversion> {
     let (mut load, mut save) = (settings.load.clone(), settings.save.clone());
     load.source_name = base_name(&load.source_name).to_vec();
     if let Some(model) = model {
@@ -94,7 +104,7 @@ pub(crate) fn convert_like(source: &Bytes, model: Option<&Operand>, settings: &S
     if let Some(source) = &mut text.source {
         source.name.clone_from(&settings.load.source_name);
     }
-    let bytecode = text.save(&save)?;
+    let bytecode = text.lay_out(&save, split_distinct)?;
     Ok(Conversion { profile: save.target.unwrap_or_else(|| text.profile().to_owned()), text, bytecode })
 }
 

@@ -97,12 +97,17 @@ impl Write for Expect<'_> {
 impl Document {
     /// Lays the module out as bytecode. It is refused if the target or the version cannot hold all of it.
     pub fn save(&self, options: &SaveOptions) -> Result<Bytecode<'static>> {
+        self.lay_out(options, false)
+    }
+
+    /// [`Self::save`], with a choice of [`WriteOptions::split_distinct`].
+    pub(crate) fn lay_out(&self, options: &SaveOptions, split_distinct: bool) -> Result<Bytecode<'static>> {
         if let Some(target) = options.target.as_deref().filter(|&target| target != self.profile()) {
-            return self.retargeted(target)?.save(options);
+            return self.retargeted(target)?.lay_out(options, split_distinct);
         }
         let producer = options.producer.clone().unwrap_or_else(|| default_producer(self.profile()).into());
         checked_producer(&producer)?;
-        let write_options = WriteOptions { producer, version: options.version.unwrap_or_default() };
+        let write_options = WriteOptions { producer, version: options.version.unwrap_or_default(), split_distinct };
         let write = || {
             // With a producer of its own and no target, the file may be for a newer build than the profile's.
             if options.target.is_some() || options.producer.is_none() {

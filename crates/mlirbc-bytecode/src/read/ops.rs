@@ -55,6 +55,7 @@ impl Decoder<'_> {
         for (op, finish) in builder.unfinished {
             finish(&mut self.ctx, &mut builder.body, op, &self.grammar.profile);
         }
+        self.pin_unreferenced_resources();
         let gaps = self.take_gaps();
         Ok((Module { ctx: self.ctx, body: builder.body, root, external_resources: self.external_resources }, gaps))
     }

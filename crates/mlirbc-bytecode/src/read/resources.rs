@@ -2,7 +2,7 @@
 
 use mlirbc_builtin::Source;
 use mlirbc_container::resources::{FileValue, Owner, Value};
-use mlirbc_ir::{ExternalResources, ResourceEntry, ResourceValue};
+use mlirbc_ir::{AttrKind, ExternalResources, IdMap, Resource, ResourceEntry, ResourceValue};
 
 use super::Decoder;
 
@@ -28,6 +28,22 @@ impl Decoder<'_> {
                     }
                 }
             }
+        }
+    }
+
+    /// A writer stores a resource because something refers to it. If no attribute that was decoded does, an opaque one may.
+    pub(super) fn pin_unreferenced_resources(&mut self) {
+        if self.resources.is_empty() {
+            return;
+        }
+        let mut is_referenced = IdMap::<Resource, bool>::default();
+        for attr in self.ctx.attrs() {
+            if let AttrKind::DenseResource { resource, .. } = self.ctx[attr] {
+                is_referenced[resource] = true;
+            }
+        }
+        for &resource in self.resources.iter().filter(|&&resource| !is_referenced[resource]) {
+            self.ctx.pin_resource(resource);
         }
     }
 

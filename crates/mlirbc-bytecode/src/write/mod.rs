@@ -5,6 +5,7 @@
 //! 3. [`Numbering`] counts and sorts op names, attributes and types.
 //! 4. The sections are emitted, in the order in which MLIR numbers their strings.
 
+mod distinct;
 mod emit;
 mod entries;
 mod error;
@@ -21,6 +22,7 @@ use mlirbc_ir::parallel::join;
 use mlirbc_ir::{Module, UseOrders};
 use mlirbc_text::Grammar;
 
+pub use distinct::has_string_ids;
 pub use emit::BlobPayload;
 use entries::EntryEncoder;
 pub use error::WriteError;
@@ -38,11 +40,14 @@ pub struct WriteOptions {
     pub producer: Vec<u8>,
     /// The version of the container. The default is the latest.
     pub version: Version,
+    /// Lets a distinct attribute that several text entries share become several, as mlir-opt does. That changes the
+    /// meaning, so it serves only to compare with mlir-opt's files.
+    pub split_distinct: bool,
 }
 
 impl Default for WriteOptions {
     fn default() -> Self {
-        Self { producer: b"fixed".to_vec(), version: Version::LATEST }
+        Self { producer: b"fixed".to_vec(), version: Version::LATEST, split_distinct: false }
     }
 }
 
@@ -69,7 +74,10 @@ pub fn write(module: &Module, grammar: &Grammar, options: &WriteOptions) -> Resu
         || Numbering::of(module, &scopes, &shapes, &encoder, &stored_grammar),
         || if version.has_use_orders() { UseOrders::of(&module.body, module.root) } else { UseOrders::default() },
     );
-    let numbering = numbering?;
+    let mut numbering = numbering?;
+    if !options.split_distinct {
+        distinct::keep_shared(&mut numbering, &stored_grammar)?;
+    }
 
     let mut strings = StringWriter::default();
     let names = emit::names(&ctx, &numbering, profile, version, &mut strings);

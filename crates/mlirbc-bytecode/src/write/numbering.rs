@@ -26,6 +26,8 @@ pub(super) struct Numbering<'a> {
     pub resources: Table<Resource>,
     /// The entries that have no native form.
     pub texts: HashMap<Entity, Box<[u8]>>,
+    /// Each distinct attribute that is inside a text entry, with that entry.
+    pub distinct_in_text: Vec<(Attr, Entity)>,
 }
 
 pub(super) struct Table<K> {
@@ -59,6 +61,10 @@ impl<K: Id> Table<K> {
     fn add(&mut self, key: K, dialect: u32) {
         self.items.push(Item { key, dialect, uses: 1 });
         self.slots[key] = self.items.len() as u32;
+    }
+
+    pub fn contains(&self, key: K) -> bool {
+        self.slots[key] != 0
     }
 
     /// The index of a key that was counted.
@@ -127,7 +133,10 @@ impl<'a> Numbering<'a> {
             counter.check(module, owner)?;
             body.ops(block).iter().try_for_each(|&op| counter.op(module, shapes, op))?;
         }
-        counter.check_distinct()?;
+        // mlir-opt drops these. They come last, so that all others have the numbers that it gives them.
+        for resource in std::mem::take(&mut counter.verbatim_resources).into_iter().chain(ctx.pinned_resources()) {
+            counter.resource(resource);
+        }
 
         let mut this = counter.numbering;
         this.op_names.sort_by_uses();
@@ -148,8 +157,8 @@ struct Counter<'a> {
     dialect_indices: HashMap<&'a [u8], u32>,
     /// The dialect that was last asked for, which is nearly always the next one too.
     last_dialect: Option<(&'a [u8], u32)>,
-    /// Each distinct attribute that is inside a text entry, with that entry.
-    distinct_in_text: Vec<(Attr, Entity)>,
+    /// The resources that verbatim text may name.
+    verbatim_resources: Vec<Resource>,
     /// The bytes of all text entries so far.
     text_size: usize,
     depth: usize,
@@ -168,6 +177,7 @@ impl<'a> Counter<'a> {
             types: Table::new(ctx.types().len()),
             resources: Table::new(ctx.resources().len()),
             texts: HashMap::new(),
+            distinct_in_text: Vec::new(),
         };
         Self {
             numbering,
@@ -176,7 +186,7 @@ impl<'a> Counter<'a> {
             printer: EntryPrinter::new(ctx, grammar),
             dialect_indices: HashMap::new(),
             last_dialect: None,
-            distinct_in_text: Vec::new(),
+            verbatim_resources: Vec::new(),
             text_size: 0,
             depth: 0,
             obstacle: None,
@@ -271,7 +281,8 @@ impl<'a> Counter<'a> {
             ));
         }
         let (text, resources) = (Box::<[u8]>::from(entry.text), entry.resources.to_vec());
-        self.distinct_in_text.extend(entry.distinct.iter().map(|&distinct| (distinct, entity)));
+        self.verbatim_resources.extend(entry.verbatim_resources);
+        self.numbering.distinct_in_text.extend(entry.distinct.iter().map(|&distinct| (distinct, entity)));
         self.check_readable(entity, &text)?;
         self.numbering.texts.insert(entity, text);
         resources.into_iter().for_each(|resource| self.resource(resource));
@@ -295,22 +306,6 @@ impl<'a> Counter<'a> {
         outcome.map_err(|error| {
             format!("{} is stored as text, which could not be read back: {error}", self.printer.describe(entity))
         })
-    }
-
-    /// Text gives a distinct attribute a number that means nothing outside that one entry.
-    fn check_distinct(&mut self) -> Result<()> {
-        let mut holders = HashMap::new();
-        for &(distinct, holder) in &self.distinct_in_text {
-            let native = (self.numbering.attrs.slots[distinct] != 0).then_some(distinct.into());
-            if let Some(other) = holders.insert(distinct, holder).filter(|&other| other != holder).or(native) {
-                let (holder, other) = (self.printer.describe(holder), self.printer.describe(other));
-                return Err(WriteError::new(format!(
-                    "cannot write {holder}: it is stored as text, so its distinct attribute would no longer be the \
-                     same as in {other}"
-                )));
-            }
-        }
-        Ok(())
     }
 }
 

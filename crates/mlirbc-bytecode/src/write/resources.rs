@@ -1,4 +1,4 @@
-//! Emitting resources: the external ones, and those of dialects that something refers to.
+//! Emitting resources: the external ones, and those of dialects that something may refer to.
 
 use mlirbc_container::StringWriter;
 use mlirbc_container::resources::{Group, Kind, Owner, Resource, ResourceSections, Value, write_resources};

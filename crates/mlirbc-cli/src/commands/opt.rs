@@ -151,6 +151,7 @@ impl Args {
             locations: self.mlir_print_debuginfo,
             local_scope: self.mlir_print_local_scope,
             elide: self.mlir_elide_elementsattrs_if_larger,
+            elide_only_attributes: true,
             hex_above: self.mlir_print_elementsattrs_with_hex_if_larger.try_into().ok(),
             ..PrintOptions::default()
         }

@@ -45,9 +45,9 @@ pub fn print_elements(out: &mut Output, ctx: &Context, attr: Attr, hex_above: Op
 }
 
 /// Prints the elements of a dense array, with commas between them.
-pub fn print_dense_array(out: &mut Output, ctx: &Context, attr: Attr) {
+pub fn print_dense_array(out: &mut Output, ctx: &Context, attr: Attr, most: u64) {
     let Some(numbers) = Numbers::of(ctx, attr) else { return };
-    for index in 0..numbers.elements.count {
+    for index in 0..numbers.elements.count.min(most) {
         if index > 0 {
             out.text(", ");
             out.flush_if_full();

@@ -136,18 +136,27 @@ impl Parser<'_> {
         self.expect(":")?;
         self.delimited("{", "}", |p| {
             let start = p.cursor;
-            let owner = p.expect_word("the name of a group of resources")?;
-            if of_dialects && owner != b"builtin" {
+            let owner = p.expect_word_or_string("the name of a group of resources")?;
+            let is_builtin = *owner == *b"builtin";
+            if of_dialects && !is_builtin && !p.allow_unknown_dialects {
                 return Err(start.error(format!("dialect '{}' has no known resources", owner.escape_ascii())));
             }
             let owner = p.ctx.str(owner);
             p.expect(":")?;
-            if of_dialects { p.delimited("{", "}", Self::dialect_resource) } else { p.external_group(owner, external) }
+            match (of_dialects, is_builtin) {
+                (true, true) => p.delimited("{", "}", Self::builtin_resource),
+                (true, false) => p.delimited("{", "}", |p| p.other_dialect_resource(owner)),
+                (false, _) => {
+                    let entries = p.list_of("{", "}", Self::resource_entry)?;
+                    external.entry(owner).or_default().extend(entries);
+                    Ok(())
+                }
+            }
         })
     }
 
     /// `key : blob`
-    fn dialect_resource(&mut self) -> Result<()> {
+    fn builtin_resource(&mut self) -> Result<()> {
         let resource = self.resource_key()?;
         self.expect(":")?;
         let blob = self.resource_blob()?;
@@ -155,22 +164,27 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `{ (key : (true | false | blob | string)),* }`
-    fn external_group(&mut self, provider: Str, groups: &mut ExternalGroups) -> Result<()> {
-        let entries = self.list_of("{", "}", |p| {
-            let key = p.expect_word_or_string("a resource key")?;
-            p.expect(":")?;
-            let value = if p.at("true") || p.at("false") {
-                ResourceValue::Bool(p.eat_word() == Some(b"true"))
-            } else if p.at("\"0x") {
-                p.resource_blob()?
-            } else {
-                ResourceValue::String(p.string()?)
-            };
-            Ok(ResourceEntry { key: p.ctx.str(key), value: Some(value) })
-        })?;
-        groups.entry(provider).or_default().extend(entries);
+    /// Only the dialect knows how it refers to its resources, so all are kept.
+    fn other_dialect_resource(&mut self, dialect: Str) -> Result<()> {
+        let ResourceEntry { key, value } = self.resource_entry()?;
+        let resource = self.ctx.resource(dialect, key);
+        self.ctx.set_resource_value(resource, value);
+        self.ctx.pin_resource(resource);
         Ok(())
+    }
+
+    /// `key : (true | false | blob | string)`
+    fn resource_entry(&mut self) -> Result<ResourceEntry> {
+        let key = self.expect_word_or_string("a resource key")?;
+        self.expect(":")?;
+        let value = if self.at("true") || self.at("false") {
+            ResourceValue::Bool(self.eat_word() == Some(b"true"))
+        } else if self.at("\"0x") {
+            self.resource_blob()?
+        } else {
+            ResourceValue::String(self.string()?)
+        };
+        Ok(ResourceEntry { key: self.ctx.str(key), value: Some(value) })
     }
 
     /// A hex string whose first four bytes are the alignment.

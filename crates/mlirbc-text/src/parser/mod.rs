@@ -36,7 +36,7 @@ pub use self::op_state::OpState;
 pub use self::region::Argument;
 pub use self::types::Shape;
 pub use self::values::{Operand, Operands};
-pub(crate) use self::verbatim::closes_early;
+pub(crate) use self::verbatim::{bracketed_length, closes_early, string_length};
 use crate::{Cursor, Grammar, Result};
 
 /// A short list of types.

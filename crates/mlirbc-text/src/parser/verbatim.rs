@@ -36,9 +36,8 @@ fn scan_body(text: &[u8]) -> Result<Body> {
                 }
             }
             [b'"', ..] => {
-                let mut string = Cursor::new(&text[at..]);
-                string.expect_string().map_err(|error| ParseError::new(at + error.offset(), error.message()))?;
-                length = string.token_end();
+                length = string_length(&text[at..])
+                    .map_err(|error| ParseError::new(at + error.offset(), error.message()))?;
             }
             [b'#' | b'!', ..] => {
                 length += Cursor::new(&text[at..]).peek_name().len();
@@ -54,9 +53,21 @@ fn scan_body(text: &[u8]) -> Result<Body> {
     }
 }
 
+/// The length of the string at the start of `text`, with its quotes.
+pub(crate) fn string_length(text: &[u8]) -> Result<usize> {
+    let mut string = Cursor::new(text);
+    string.expect_string()?;
+    Ok(string.token_end())
+}
+
+/// The length of the brackets at the start of `text`, with what they hold.
+pub(crate) fn bracketed_length(text: &[u8]) -> Option<usize> {
+    scan_body(text).ok().map(|body| body.length)
+}
+
 /// Whether more text follows the bracket that closes the first one.
 pub(crate) fn closes_early(text: &[u8]) -> bool {
-    scan_body(text).is_ok_and(|body| body.length < text.len())
+    bracketed_length(text).is_some_and(|length| length < text.len())
 }
 
 impl Parser<'_> {
@@ -101,8 +112,8 @@ impl Parser<'_> {
             };
             let mut printer = EntryPrinter::new(self.ctx, self.grammar);
             let entry = printer.print(entity).map_err(|error| refuse(&error))?;
-            if !entry.resources.is_empty() || !entry.distinct.is_empty() {
-                return Err(refuse(&"the resource or distinct attribute in it would be lost"));
+            if !entry.distinct.is_empty() {
+                return Err(refuse(&"the distinct attribute in it would lose its identity"));
             }
             let spelled = entry.text.to_vec();
             drop(printer);

@@ -3,6 +3,7 @@
 use mlirbc_ir::{Attr, AttrKind, Entity, NamedAttr, Resource, Str, Type};
 
 use super::Printer;
+use super::elision::{ELIDED_ELEMENTS, stores_more_than};
 use super::entity::Form;
 use crate::literal;
 
@@ -17,7 +18,10 @@ impl Printer<'_> {
                 let is_hex = literal::print_number(self, ctx, attr);
                 shows_type &= ty != Type::I1 && (form != Form::WithoutDefaultType || is_hex);
             }
-            AttrKind::String(value) | AttrKind::TypedString { value, .. } => self.data(attr, |p| p.quoted(&ctx[value])),
+            AttrKind::String(value) | AttrKind::TypedString { value, .. } => {
+                let shown = &ctx[value][..self.shown_length(ctx[value].len())];
+                self.data(attr, |p| p.quoted(shown));
+            }
             AttrKind::Type(ty) => self.ty(ty),
             AttrKind::Array(items) => self.between("[", "]", |p| {
                 p.comma_separated(&ctx[items], |p, &item| p.attribute_without_default_type(item));
@@ -40,7 +44,7 @@ impl Printer<'_> {
             AttrKind::DenseArray { element, data } => self.between("array<", ">", |p| {
                 p.ty(element);
                 p.text(if ctx[data].is_empty() { "" } else { ": " });
-                p.data(attr, |p| literal::print_dense_array(p, ctx, attr));
+                p.dense_array_elements(attr);
             }),
             AttrKind::Dense { .. } | AttrKind::DenseStrings { .. } => self.elements("dense<", attr),
             AttrKind::Sparse { .. } => self.elements("sparse<", attr),
@@ -72,6 +76,11 @@ impl Printer<'_> {
         }
     }
 
+    pub(super) fn dense_array_elements(&mut self, attr: Attr) {
+        let (ctx, most) = (self.ctx, self.shown_length(usize::MAX) as u64);
+        self.data(attr, |p| literal::print_dense_array(p, ctx, attr, most));
+    }
+
     /// `{name = value, flag}`
     pub fn dictionary(&mut self, entries: &[NamedAttr]) {
         self.between("{", "}", |p| {
@@ -94,24 +103,12 @@ impl Printer<'_> {
         self.text(">");
     }
 
-    /// Whether an attribute stores more than `most` elements, in one of its parts if it is sparse.
-    fn stores_more_than(&self, attr: Attr, most: u64) -> bool {
-        match self.ctx[attr] {
-            AttrKind::Dense { ty, splat, .. } => !splat && self.ctx.element_count(ty).is_none_or(|count| count > most),
-            AttrKind::DenseStrings { strings, .. } => self.ctx[strings].len() as u64 > most.max(1),
-            AttrKind::Sparse { indices, values, .. } => {
-                self.stores_more_than(indices, most) || self.stores_more_than(values, most)
-            }
-            _ => false,
-        }
-    }
-
     fn elements(&mut self, opening: &str, attr: Attr) {
-        if self.options.elide.is_some_and(|most| self.stores_more_than(attr, most)) {
+        if self.options.elide.is_some_and(|most| stores_more_than(self.ctx, attr, most)) {
             return if self.is_brief {
                 self.between(opening, ">", |p| p.text("..."))
             } else {
-                self.text("dense_resource<__elided__>")
+                self.text(ELIDED_ELEMENTS)
             };
         }
         let (ctx, hex_above, switches) = (self.ctx, self.options.hex_above, self.grammar.profile.switches());
@@ -126,8 +123,11 @@ impl Printer<'_> {
     }
 
     fn distinct(&mut self, attr: Attr, referenced: Attr) {
-        let (id, _) = self.distinct.insert_full(attr);
         self.texts.note_side_effect();
+        if let Some(string) = self.string_ids.get(&attr) {
+            return self.out.quoted(string.as_bytes());
+        }
+        let (id, _) = self.distinct.insert_full(attr);
         self.between("distinct[", "]", |p| p.integer(id));
         self.between("<", ">", |p| (referenced != Attr::UNIT).then(|| p.attribute(referenced)));
     }

@@ -7,6 +7,7 @@ use mlirbc_ir::{Attr, AttrKind, Context, Data, Entity, List, Str, TypeKind};
 use mlirbc_tables::{EntityDef, Syntax};
 
 use super::Printer;
+use super::elision::{ELIDED_STRING, without_weights};
 use super::entity::Form;
 use crate::find_hook;
 use crate::format::{Step, entity_steps};
@@ -104,11 +105,14 @@ impl Printer<'_> {
                 self.text(ctx[name].get(dialect.len() + 1..).unwrap_or_default());
                 self.described_body(entity, name, &ctx[parameters]);
             }
-            Symbol::Verbatim { body, .. } => self.data(entity, |p| p.text(&ctx[body])),
+            Symbol::Verbatim { body, .. } => self.verbatim_text(entity, &ctx[body]),
             Symbol::Undecoded { .. } => {}
         }
         self.out.holds -= 1;
         let keeps_dot = match symbol {
+            Symbol::Verbatim { body, .. } if self.shown_length(ctx[body].len()) < ctx[body].len() => {
+                matches!(split_mnemonic(&ctx[body]), ([first, ..], [b'<', ..]) if first.is_ascii_alphabetic())
+            }
             Symbol::Verbatim { body, .. } => verbatim_follows_a_dot(&ctx[body]),
             _ => follows_a_dot(&self.out[body_start..]),
         };
@@ -135,13 +139,30 @@ impl Printer<'_> {
         let (ctx, start) = (self.ctx, self.written());
         match (Symbol::of(ctx, entity), entity) {
             (Some(Symbol::Described { name, parameters }), _) => self.described_body(entity, name, &ctx[parameters]),
-            (Some(Symbol::Verbatim { body, .. }), _) => self.text(split_mnemonic(&ctx[body]).1),
+            (Some(Symbol::Verbatim { body, .. }), _) => self.verbatim_text(entity, split_mnemonic(&ctx[body]).1),
             (_, Entity::Attr(attr)) if matches!(ctx[attr], AttrKind::DenseArray { .. }) => {
-                self.between("[", "]", |p| p.data(entity, |p| literal::print_dense_array(p, ctx, attr)));
+                self.between("[", "]", |p| p.dense_array_elements(attr));
             }
             _ => {}
         }
         self.written() > start
+    }
+
+    fn verbatim_text(&mut self, entity: Entity, text: &[u8]) {
+        if self.is_brief {
+            let shown = &text[..self.shown_length(text.len())];
+            return self.text(shown);
+        }
+        self.data(entity, |p| {
+            for resource in p.ctx.resources_named_in(text) {
+                p.verbatim_resources.insert(resource);
+                p.texts.note_side_effect();
+            }
+            match p.options.elide_other_data() {
+                Some(most) => p.text(&*without_weights(text, most)),
+                None => p.text(text),
+            }
+        });
     }
 
     fn described_body(&mut self, entity: Entity, name: Str, parameters: &[Option<Attr>]) {
@@ -167,6 +188,14 @@ impl Printer<'_> {
         }
         self.text(PLACEHOLDER_DIALECT);
         self.between(".undecoded<", ", ", |p| p.quoted(dialect));
-        self.between("\"0x", "\">", |p| p.data(entity, |p| literal::print_hex(&mut p.out, &p.ctx[bytes])));
+        self.has_placeholder = true;
+        let bytes = &self.ctx[bytes];
+        if !self.is_brief && self.options.elides_data(bytes.len() as u64) {
+            self.text(ELIDED_STRING);
+        } else {
+            let shown = bytes.slice(0..self.shown_length(bytes.len()));
+            self.between("\"0x", "\"", |p| p.data(entity, |p| literal::print_hex(&mut p.out, &shown)));
+        }
+        self.text(">");
     }
 }

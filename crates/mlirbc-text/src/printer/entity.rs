@@ -110,7 +110,7 @@ impl Printer<'_> {
         }
         let (start, side_effects) = (self.written(), self.texts.side_effects);
         self.within_limit(entity, |p| p.spell(entity, form));
-        let is_wanted = !self.texts.only_types || matches!(entity, Entity::Type(_));
+        let is_wanted = !self.is_brief && (!self.texts.only_types || matches!(entity, Entity::Type(_)));
         let repeatable = is_wanted && self.texts.side_effects == side_effects && self.failure.is_none();
         match (self.out.since(start).filter(|text| repeatable && text.len() <= Texts::LONGEST), form) {
             (Some(text), Form::Full) => self.texts.full.insert(entity, text),

@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
-use mlirbc_ir::{Blob, Module, Op, ResourceEntry, ResourceValue, Str};
+use indexmap::IndexMap;
+use mlirbc_ir::{Blob, IdMap, Module, Op, ResourceEntry, ResourceValue, Str};
 
 use super::aliases::Met;
+use super::elision::element_counts;
 use super::{PrintError, PrintOptions, Printer};
 use crate::{Grammar, Output, literal};
 
@@ -49,7 +51,7 @@ impl<'a> ModulePrinter<'a> {
         if !p.options.local_scope {
             p.text("\n");
             p.define_aliases(Met::InLocation);
-            p.resource_block(module);
+            p.resource_block(module, root);
         }
         p.text("\n");
         match p.failure {
@@ -59,24 +61,38 @@ impl<'a> ModulePrinter<'a> {
     }
 }
 
-fn with_value(entry: &ResourceEntry) -> Option<(Str, &ResourceValue)> {
-    Some((entry.key, entry.value.as_ref()?))
-}
-
 impl<'a> Printer<'a> {
-    /// The resources that the text referred to, and all external ones.
-    fn resource_block(&mut self, module: &'a Module) {
-        let mut of_dialects: Vec<Group<'a>> = Vec::new();
-        for &resource in &self.resources {
-            let dialect = module.ctx.resource_dialect(resource);
-            let entry = with_value(&module.ctx[resource]);
-            match of_dialects.iter_mut().find(|(owner, _)| *owner == dialect) {
-                Some((_, entries)) => entries.extend(entry),
-                None => of_dialects.push((dialect, entry.into_iter().collect())),
-            }
+    /// The key and the value of a resource, unless it has no value or that is elided.
+    fn shown_entry(&self, entry: &'a ResourceEntry, elements: Option<u64>) -> Option<(Str, &'a ResourceValue)> {
+        match entry.value.as_ref()? {
+            ResourceValue::Blob { data, .. } if self.options.elides_data(elements.unwrap_or(data.len() as u64)) => None,
+            value => Some((entry.key, value)),
         }
-        let external = module.external_resources.iter();
-        let external = external.map(|group| (group.provider, group.entries.iter().filter_map(with_value).collect()));
+    }
+
+    /// The resources that the text of `root` may refer to, by dialect.
+    fn dialect_groups(&mut self, module: &'a Module, root: Op) -> Vec<Group<'a>> {
+        let ctx = &module.ctx;
+        self.resources.extend(&self.verbatim_resources);
+        if root == module.root || self.has_placeholder {
+            self.resources.extend(ctx.pinned_resources());
+        }
+        let may_elide = self.options.elide_other_data().is_some() && !self.resources.is_empty();
+        let elements = if may_elide { element_counts(ctx) } else { IdMap::default() };
+        let mut groups = IndexMap::<Str, Vec<_>, foldhash::fast::RandomState>::default();
+        for &resource in &self.resources {
+            let entry = self.shown_entry(&ctx[resource], elements[resource]);
+            groups.entry(ctx.resource_dialect(resource)).or_default().extend(entry);
+        }
+        groups.into_iter().collect()
+    }
+
+    /// The resources of dialects, and all external ones.
+    fn resource_block(&mut self, module: &'a Module, root: Op) {
+        let of_dialects = self.dialect_groups(module, root);
+        let external = module.external_resources.iter().map(|group| {
+            (group.provider, group.entries.iter().filter_map(|entry| self.shown_entry(entry, None)).collect())
+        });
         let mut sections = vec![("dialect_resources", of_dialects), ("external_resources", external.collect())];
         sections.retain_mut(|(_, groups)| {
             groups.retain(|(_, entries)| !entries.is_empty());

@@ -4,6 +4,7 @@ mod aliases;
 mod attribute;
 mod dialect_symbol;
 mod dictionaries;
+mod elision;
 mod entity;
 mod entry;
 mod file;
@@ -45,8 +46,10 @@ pub struct PrintOptions {
     pub local_scope: bool,
     /// Fail instead of printing a placeholder, or generic form for an op that has a custom syntax.
     pub strict: bool,
-    /// Leave out the data of constants that have more elements than this.
+    /// Leave out the data of constants and resources that have more elements than this.
     pub elide: Option<u64>,
+    /// Apply `elide` only where mlir-opt does: not to resources, nor inside what no table describes.
+    pub elide_only_attributes: bool,
     /// Print the data of constants that have more elements than this in hex.
     pub hex_above: Option<u64>,
     /// The op to print, if not the module's root.
@@ -61,6 +64,7 @@ impl Default for PrintOptions {
             local_scope: false,
             strict: false,
             elide: None,
+            elide_only_attributes: false,
             hex_above: Some(100),
             root: None,
         }
@@ -119,7 +123,13 @@ pub struct Printer<'a> {
     repeats: repeats::Repeats,
     length: length::Length,
     resources: OrderedSet<Resource>,
+    /// The resources that verbatim text may name.
+    verbatim_resources: OrderedSet<Resource>,
+    /// Whether the text has a placeholder, whose bytes may refer to any resource.
+    has_placeholder: bool,
     distinct: OrderedSet<Attr>,
+    /// The strings that stand for some distinct attributes.
+    string_ids: HashMap<Attr, String>,
 }
 
 impl<'a> Deref for Printer<'a> {
@@ -162,7 +172,10 @@ impl<'a> Printer<'a> {
             repeats: Default::default(),
             length: Default::default(),
             resources: Default::default(),
+            verbatim_resources: Default::default(),
+            has_placeholder: false,
             distinct: Default::default(),
+            string_ids: HashMap::new(),
         }
     }
 
@@ -244,6 +257,9 @@ impl<'a> Printer<'a> {
         mut print: impl FnMut(&mut Self, T) -> Printed,
     ) -> Printed {
         for (position, item) in items.into_iter().enumerate() {
+            if self.failure.is_some() {
+                break;
+            }
             if position > 0 {
                 self.text(", ");
             }

@@ -110,7 +110,7 @@ pub fn compare(
     let with_text = |model: Operand, text: &Bytes, side: Side| {
         let save = SaveOptions { verify: false, ..SaveOptions::default() };
         let settings = Settings { load: load.clone(), save, ..Settings::default() };
-        let converted = golden::convert_like(text, Some(&model), &settings).map_err(|error| side.blame(error))?;
+        let converted = golden::convert_to_compare(text, &model, &settings).map_err(|error| side.blame(error))?;
         golden::compare_converted(model, converted, side, options)
     };
     match (is_bytecode(&old), is_bytecode(&new)) {
