@@ -91,6 +91,10 @@ impl Display for Rendered<'_> {
                     .iter()
                     .try_for_each(|other| self.remark(f, name, other.place.as_ref(), note, &other.message))
             }
+            Failure::File { name, error: cause @ Error::Wrapped(_) } => {
+                self.remark(f, name, None, error, cause)?;
+                self.remark(f, name, None, note, &"`mlirbc convert --module N -o OUT` takes one out; `print`, `inspect` and others take `--module N` too")
+            }
             Failure::File { name, error: cause } => self.remark(f, name, None, error, cause),
             Failure::Command { name, cause, said } => {
                 self.remark(f, name, None, error, cause)?;

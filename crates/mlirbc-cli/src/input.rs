@@ -1,16 +1,20 @@
 //! Reading files and standard input.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::fs::{File, Metadata};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use memmap2::Mmap;
-use mlirbc::Error;
 use mlirbc::container::{Chunk, Chunks, Cursor, Payload};
+use mlirbc::{Error, Wrapper};
+use same_file::Handle;
 
 use crate::failure::{Failure, Result};
 use crate::{mapped, terminal};
+
+pub const TEXT_EXTENSION: &str = "mlir";
+pub const BYTECODE_EXTENSION: &str = "mlirbc";
 
 /// Below this size, copying a file costs less than mapping it.
 const SMALLEST_MAPPED: u64 = 128 << 10;
@@ -21,30 +25,91 @@ const COPY_BUFFER: usize = 256 << 10;
 pub struct Input {
     pub path: PathBuf,
     pub bytes: Bytes,
-    /// The file, if `bytes` is a map of all of it.
-    mapped: Option<File>,
+    file: File,
+    /// The file as it was when it was opened.
+    metadata: Metadata,
+    /// Where in the file `bytes` starts, if it is mapped.
+    mapped_at: Option<usize>,
+    /// Whether the file holds more than the module that was taken from it.
+    is_narrowed: bool,
 }
 
 impl Input {
     /// Reads or maps `path`; `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
-        let file = if is_standard_stream(path) { terminal::as_file(io::stdin()) } else { File::open(path) };
-        let (bytes, mapped) = file.and_then(contents).map_err(|error| Failure::in_file(display_name(path), error))?;
-        Ok(Self { path: path.to_owned(), bytes, mapped })
+        Self::read(path).map_err(|error| Failure::in_file(display_name(path), error))
     }
 
-    /// Bytes that go by the name of the file at `path`.
-    pub fn in_memory(path: PathBuf, bytes: Bytes) -> Self {
-        Self { path, bytes, mapped: None }
+    fn read(path: &Path) -> io::Result<Self> {
+        let mut file = if is_standard_stream(path) { terminal::as_file(io::stdin()) } else { File::open(path) }?;
+        let metadata = file.metadata()?;
+        // Standard input may be a file of which someone has already read a part.
+        let is_mapped = metadata.is_file() && metadata.len() >= SMALLEST_MAPPED && file.stream_position()? == 0;
+        let bytes = if is_mapped {
+            mapped::map(&file)?
+        } else {
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            bytes.into()
+        };
+        Ok(Self { path: path.to_owned(), bytes, file, metadata, mapped_at: is_mapped.then_some(0), is_narrowed: false })
+    }
+
+    /// One module of a wrapper.
+    pub fn narrowed(self, module: Range<usize>) -> Self {
+        let is_narrowed = self.is_narrowed || module.len() < self.bytes.len();
+        let mapped_at = self.mapped_at.map(|start| start + module.start);
+        Self { bytes: self.bytes.slice(module), mapped_at, is_narrowed, ..self }
+    }
+
+    /// Bytes that were made from this file, and go by its name.
+    pub fn converted(self, bytes: Bytes) -> Self {
+        Self { bytes, mapped_at: None, ..self }
+    }
+
+    /// Whether the file is a wrapper, of which this is only one module.
+    pub fn is_narrowed(&self) -> bool {
+        self.is_narrowed
+    }
+
+    /// Whether this was read from a named, regular file.
+    pub fn is_regular_file(&self) -> bool {
+        self.metadata.is_file() && !is_standard_stream(&self.path)
+    }
+
+    /// Whether this was read from `file`, by whatever path or link.
+    pub fn is_from(&self, file: &File) -> bool {
+        let identity = |file: &File| file.try_clone().and_then(Handle::from_file).ok();
+        self.metadata.is_file() && identity(&self.file).is_some_and(|ours| identity(file) == Some(ours))
+    }
+
+    /// Refuses if the file holds more than mlirbc could write back.
+    pub fn allow_overwriting(&self) -> Result {
+        if !self.is_narrowed && Wrapper::find(&self.bytes).is_none() {
+            return Ok(());
+        }
+        let reason = "the file holds more than a module, and writing over it would lose the rest; name another output";
+        Err(self.blame(Error::Refused(reason.into())))
+    }
+
+    /// Fails if another program has written into the file while it was mapped.
+    pub fn require_unchanged(&self) -> Result {
+        let stamp = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
+        if self.mapped_at.is_none() || self.file.metadata().is_ok_and(|now| stamp(&now) == stamp(&self.metadata)) {
+            return Ok(());
+        }
+        Err(self.blame(Error::Refused("the file changed while it was read".into())))
     }
 
     /// Writes `chunks`, whose payloads lie in this input. They are read from the file, because pages that are touched
     /// through the map would stay in the program's memory.
     pub fn copy(&self, chunks: Chunks<Cursor<'_>>, out: &mut dyn Write) -> io::Result<()> {
-        chunks.into_chunks().into_iter().try_for_each(|chunk| match (chunk, self.mapped.as_ref()) {
-            (Chunk::Payload(payload), Some(mut file)) => {
-                file.seek(SeekFrom::Start(payload.offset() as u64))?;
-                io::copy(&mut BufReader::with_capacity(COPY_BUFFER, file.take(payload.size())), out).map(drop)
+        chunks.into_chunks().into_iter().try_for_each(|chunk| match (chunk, self.mapped_at) {
+            (Chunk::Payload(payload), Some(start)) => {
+                let mut file = &self.file;
+                file.seek(SeekFrom::Start((start + payload.offset()) as u64))?;
+                let copied = io::copy(&mut BufReader::with_capacity(COPY_BUFFER, file.take(payload.size())), out)?;
+                if copied == payload.size() { Ok(()) } else { Err(ErrorKind::UnexpectedEof.into()) }
             }
             (chunk, _) => chunk.write_to(out),
         })
@@ -65,47 +130,17 @@ impl Input {
     }
 }
 
-// Where in a file its module is.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reading")]
-pub struct Offset {
-    /// Read the bytecode that starts at this byte of a larger file
-    #[arg(long, value_name = "N")]
-    offset: Option<usize>,
-}
-
-impl Offset {
-    /// Opens `path`, and narrows it to the module if there is an offset.
-    pub fn open(&self, path: &Path) -> Result<Input> {
-        let mut input = Input::open(path)?;
-        if let Some(offset) = self.offset {
-            let extent = mlirbc::module_at(&input.bytes, offset).map_err(|error| input.blame(error))?;
-            input = Input::in_memory(input.path, input.bytes.slice(extent));
-        }
-        Ok(input)
-    }
-}
-
 /// Whether `path` is `-`.
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether `path` ends in `.extension`, in capitals or not.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 /// The name of the input at `path` in messages and locations.
 pub fn display_name(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".to_owned() } else { path.display().to_string() }
-}
-
-fn contents(mut file: File) -> io::Result<(Bytes, Option<File>)> {
-    let metadata = file.metadata()?;
-    // Standard input may be a file of which someone has already read a part.
-    if metadata.is_file() && metadata.len() >= SMALLEST_MAPPED && file.stream_position()? == 0 {
-        // SAFETY: The file must not change while it is mapped. This program replaces files instead of writing into
-        // them, and the manual asks the same of others.
-        #[expect(unsafe_code)]
-        return unsafe { Mmap::map(&file) }.map(|map| (mapped::share(map), Some(file)));
-    }
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
-    Ok((bytes.into(), None))
 }

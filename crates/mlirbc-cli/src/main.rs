@@ -2,13 +2,18 @@
 
 mod columns;
 mod commands;
+mod escaping;
+mod execution;
 mod failure;
 mod findings;
 mod input;
+mod interrupt;
 mod mapped;
+mod module_choice;
 mod options;
 mod output;
 mod progress;
+mod replacement;
 mod subject;
 mod terminal;
 mod write_behind;
@@ -36,6 +41,9 @@ struct Cli {
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
     color: ColorChoice,
 
+    #[command(flatten)]
+    execution: execution::ExecutionArgs,
+
     #[command(subcommand)]
     command: commands::Command,
 }
@@ -54,5 +62,6 @@ fn run() -> failure::Result {
     }
     let cli = Cli::parse_from(words);
     terminal::choose_color(cli.color);
+    cli.execution.apply();
     cli.command.run()
 }

@@ -9,7 +9,7 @@ use mlirbc::{Dialects, Error, LoadOptions, SaveOptions, Table, Version};
 use mlirbc_tables::TABLE_EXTENSION;
 
 use crate::failure::{Failure, Result};
-use crate::input::{display_name, is_standard_stream};
+use crate::input::{display_name, has_extension, is_standard_stream};
 
 // Not doc comments: clap would take them for the description of each command that has these flags.
 // How IR is read.
@@ -125,7 +125,7 @@ fn table_files(path: &Path) -> Result<Vec<PathBuf>> {
     }
     let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = entries.map_err(|error| Failure::in_file(path.display(), error))?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == TABLE_EXTENSION));
+    files.retain(|file| has_extension(file, TABLE_EXTENSION));
     files.sort();
     if files.is_empty() {
         return Err(Failure::Message(format!("{} holds no .{TABLE_EXTENSION} file", path.display())));

@@ -1,44 +1,58 @@
 //! Writing files, whole or not at all.
 
-use std::fs::{self, File, OpenOptions, Permissions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
+use crate::escaping::{Escaping, Notation};
 use crate::failure::{Failure, Result};
-use crate::input::is_standard_stream;
+use crate::input::{Input, is_standard_stream};
 use crate::progress::Metered;
+use crate::replacement::{Replacement, folder_of};
 use crate::terminal;
 use crate::write_behind::WriteBehind;
 
 /// Linux follows no more symbolic links than this either.
 const MOST_LINKS: usize = 40;
 
-/// What is written, which decides whether a terminal may get it.
+/// What is written, which decides how a terminal gets it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
+    /// The program's own words, in which all that came from a file has been escaped. It may have colours.
+    Report,
+    /// A terminal gets it escaped.
     Text,
+    /// A terminal does not get it.
     Binary,
 }
 
-/// Lets `fill` write text to standard output.
+/// Lets `fill` write a report to standard output.
 pub fn print(fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
-    write(Path::new("-"), Content::Text, fill)
+    write(Path::new("-"), Content::Report, fill)
 }
 
 /// Writes `value` as indented JSON, and ends the line.
 pub fn json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
+    let mut out = Escaping::new(out, Notation::Json);
+    serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)
 }
 
 /// Lets `fill` write the file at `path`; `-` is standard output.
 ///
-/// A regular file is replaced only once `fill` has succeeded, so it may be the file that `fill` reads. A pipe that
-/// closes early is no failure.
+/// A regular file is replaced only once `fill` has succeeded. A pipe that closes early is no failure.
 pub fn write(path: &Path, content: Content, fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
-    match try_write(path, content, fill) {
+    name_failure(path, try_write(None, path, content, fill))
+}
+
+/// As [`write`], for what is made from `input`. It fails if that changes meanwhile, and may replace it, unless it is a
+/// wrapper.
+pub fn write_from(input: &Input, path: &Path, content: Content, fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+    name_failure(path, try_write(Some(input), path, content, fill))
+}
+
+fn name_failure(path: &Path, result: Result) -> Result {
+    match result {
         Err(Failure::Write(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         Err(Failure::Write(error)) if is_standard_stream(path) => Err(Failure::in_file("<stdout>", error)),
         Err(Failure::Write(error)) => Err(Failure::in_file(path.display(), error)),
@@ -46,34 +60,64 @@ pub fn write(path: &Path, content: Content, fill: impl FnOnce(&mut dyn Write) ->
     }
 }
 
-fn try_write(path: &Path, content: Content, fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
-    let (file, replacement) = open(path)?;
-    if content == Content::Binary && replacement.is_none() && file.is_terminal() {
-        return Err(Failure::Usage("binary output would go to the terminal; redirect it, or use `-o FILE`".into()));
+fn try_write(
+    input: Option<&Input>,
+    path: &Path,
+    content: Content,
+    fill: impl FnOnce(&mut dyn Write) -> Result,
+) -> Result {
+    let existing = open_existing(path)?;
+    let replaced_input = input.filter(|input| existing.as_ref().is_some_and(|file| input.is_from(file)));
+    replaced_input.map_or(Ok(()), Input::allow_overwriting)?;
+    let fill = |out: &mut dyn Write| {
+        let filled = fill(out);
+        input.map_or(Ok(()), Input::require_unchanged).and(filled)
+    };
+
+    let (target, old) = (follow_links(path), existing.as_ref().map(File::metadata).transpose()?);
+    let is_stream =
+        is_standard_stream(path) || is_descriptor(&target) || old.as_ref().is_some_and(|old| !old.is_file());
+    if let Some(stream) = existing.filter(|_| is_stream) {
+        return write_stream(stream, content, fill);
     }
-    let mut out = WriteBehind::new(Metered::new(file, replacement.is_some()));
-    fill(&mut out)?;
-    out.finish()?;
-    Ok(replacement.map_or(Ok(()), Replacement::commit)?)
+    let replacement = Replacement::begin(target, old.as_ref())?;
+    write_all(Metered::new(replacement.writer()), fill)?;
+    // Any other file can be made again, and a sync takes longer than a small conversion.
+    if replaced_input.is_some() {
+        replacement.sync()?;
+    }
+    Ok(replacement.commit()?)
 }
 
-/// Opens a stream itself, and a regular file's replacement.
-fn open(path: &Path) -> io::Result<(File, Option<Replacement>)> {
-    if is_standard_stream(path) {
-        return Ok((terminal::as_file(io::stdout())?, None));
+fn write_stream(stream: File, content: Content, fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+    match content {
+        Content::Binary if stream.is_terminal() => {
+            Err(Failure::Usage("binary output would go to the terminal; redirect it, or use `-o FILE`".into()))
+        }
+        Content::Text if stream.is_terminal() => write_all(stream, |out| {
+            let mut out = Escaping::new(out, Notation::Mlir);
+            fill(&mut out)?;
+            Ok(out.flush()?)
+        }),
+        _ => write_all(stream, fill),
     }
-    // Opening what is there refuses a read-only file, as writing into it would.
-    let existing = match OpenOptions::new().append(true).open(path) {
-        Ok(file) => Some((file.metadata()?, file)),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    let target = follow_links(path);
-    let permissions = match existing {
-        Some((metadata, file)) if !metadata.is_file() || is_descriptor(&target) => return Ok((file, None)),
-        existing => existing.map(|(metadata, _)| metadata.permissions()),
-    };
-    Replacement::begin(target, permissions).map(|(file, replacement)| (file, Some(replacement)))
+}
+
+fn write_all(file: impl Write + Send + 'static, fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+    let mut out = WriteBehind::new(file);
+    fill(&mut out)?;
+    Ok(out.finish()?)
+}
+
+/// Opens what is at `path`, which refuses a read-only file as writing into it would.
+fn open_existing(path: &Path) -> io::Result<Option<File>> {
+    if is_standard_stream(path) {
+        return terminal::as_file(io::stdout()).map(Some);
+    }
+    match OpenOptions::new().append(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        opened => opened.map(Some),
+    }
 }
 
 /// The path that a chain of symbolic links ends at, which need not exist.
@@ -91,31 +135,4 @@ fn follow_links(path: &Path) -> PathBuf {
 /// Whether `path` stands for a file that the shell has opened, as `/dev/stdout` does.
 fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/dev/fd") || path.starts_with("/proc")
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
-}
-
-/// A hidden file beside the target. Dropping it deletes it.
-struct Replacement {
-    temporary: TempPath,
-    target: PathBuf,
-}
-
-impl Replacement {
-    fn begin(target: PathBuf, permissions: Option<Permissions>) -> io::Result<(File, Self)> {
-        let (file, temporary) = tempfile::Builder::new()
-            .prefix(".mlirbc-")
-            .make_in(folder_of(&target), |path| File::create_new(path))?
-            .into_parts();
-        if let Some(permissions) = permissions {
-            file.set_permissions(permissions)?;
-        }
-        Ok((file, Self { temporary, target }))
-    }
-
-    fn commit(self) -> io::Result<()> {
-        Ok(self.temporary.persist(&self.target)?)
-    }
 }

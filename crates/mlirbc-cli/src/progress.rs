@@ -8,20 +8,30 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
+use crate::execution;
+
 /// Work that ends sooner shows no bar, and pays for none.
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Set while several files are worked on, whose bar is then the only one.
 static IN_BATCH: AtomicBool = AtomicBool::new(false);
 
-/// Does `work` for each file, on all cores if there are several, and returns the results in order.
+/// Does `work` for each file, on all cores if there are several and threads can be had, and returns the results in order.
 pub fn map_files<T: Sync, R: Send>(files: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     if let [file] = files {
         return vec![work(file)];
     }
     let progress = Progress::new("{bar:40} {pos}/{len} files, {eta} left", Some(files.len() as u64));
     IN_BATCH.store(true, Relaxed);
-    let results = files.par_iter().map(&work).inspect(|_| progress.advance(1)).collect();
+    let work = |file| {
+        let result = work(file);
+        progress.advance(1);
+        result
+    };
+    let results = match execution::pool() {
+        Some(pool) => pool.install(|| files.par_iter().map(work).collect()),
+        None => files.iter().map(work).collect(),
+    };
     IN_BATCH.store(false, Relaxed);
     results
 }
@@ -33,8 +43,8 @@ pub struct Metered<W> {
 }
 
 impl<W> Metered<W> {
-    pub fn new(inner: W, shown: bool) -> Self {
-        let shown = shown && !IN_BATCH.load(Relaxed);
+    pub fn new(inner: W) -> Self {
+        let shown = !IN_BATCH.load(Relaxed);
         Self { inner, progress: shown.then(|| Progress::new("{spinner} {bytes} written, {bytes_per_sec}", None)) }
     }
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use mlirbc::{Catalog, SaveOptions};
 
 use crate::failure::Result;
-use crate::input::{Input, Offset};
+use crate::input::Input;
+use crate::module_choice::{EMPTY, ModuleChoice};
 use crate::options::LoadArgs;
 
 // A file, and how to read it.
@@ -15,7 +16,7 @@ pub struct Subject {
     input: PathBuf,
 
     #[command(flatten)]
-    offset: Offset,
+    module: ModuleChoice,
 
     #[command(flatten)]
     load: LoadArgs,
@@ -24,15 +25,19 @@ pub struct Subject {
 impl Subject {
     /// Lets `work` do what it can with the file, and then fails if the file is damaged.
     pub fn examine(&self, work: impl FnOnce(&Input, &Catalog<'_>) -> Result) -> Result {
-        let mut input = self.offset.open(&self.input)?;
+        let mut input = self.module.open(&self.input)?;
+        if input.bytes.is_empty() && !input.is_regular_file() {
+            return Err(input.blame(EMPTY));
+        }
         let options = self.load.options_for(&self.input)?;
         if !mlirbc::is_bytecode(&input.bytes) {
             let converted = mlirbc::convert(&input.bytes, &options, &SaveOptions::default());
             let bytes = converted.map_err(|error| input.blame(error))?.bytecode.to_vec()?;
-            input = Input::in_memory(input.path, bytes.into());
+            input = input.converted(bytes.into());
         }
         let file = Catalog::new(&input.bytes, &options).map_err(|error| input.blame(error))?;
         work(&input, &file)?;
+        input.require_unchanged()?;
         file.damage().map_or(Ok(()), |damage| Err(input.blame(damage.clone())))
     }
 }

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::mem;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
+
+use crate::execution;
 
 /// The kernel takes whole aligned blocks of this size about twice as fast as small ones.
 const BLOCK: usize = 1 << 20;
@@ -43,23 +45,29 @@ impl<W: Write + Send + 'static> WriteBehind<W> {
         writer.join().expect("the writer does not panic")
     }
 
-    fn start_thread(&mut self) -> io::Result<()> {
-        let Stage::Direct { mut inner, .. } = mem::replace(&mut self.stage, Stage::Finished) else { return Ok(()) };
+    /// Moves the writing to a second thread, or stays as it is if none can be started.
+    fn start_thread(&mut self) {
         let ((full, to_write), (written, empty)) = (channel::<Vec<u8>>(), channel());
-        self.buffer = Vec::with_capacity(BLOCK);
         for _ in 1..BLOCKS {
             _ = written.send(Vec::with_capacity(BLOCK));
         }
-        let writer = thread::Builder::new().spawn(move || {
+        self.buffer = Vec::with_capacity(BLOCK);
+        // The thread is given the file only once it exists.
+        let (hand_over, take_over) = channel::<W>();
+        let Some(writer) = execution::spawn(move || {
+            let mut inner = take_over.recv().map_err(io::Error::other)?;
             for mut block in to_write {
                 inner.write_all(&block)?;
                 block.clear();
                 _ = written.send(block);
             }
             Ok(())
-        })?;
-        self.stage = Stage::Behind { full, empty, writer };
-        Ok(())
+        }) else {
+            return;
+        };
+        if let Stage::Direct { inner, .. } = mem::replace(&mut self.stage, Stage::Behind { full, empty, writer }) {
+            _ = hand_over.send(inner);
+        }
     }
 }
 
@@ -77,9 +85,13 @@ impl<W: Write + Send + 'static> Write for WriteBehind<W> {
     fn flush(&mut self) -> io::Result<()> {
         match &mut self.stage {
             Stage::Direct { inner, written } => {
+                let was_short = *written < DIRECT;
                 *written += self.buffer.len();
                 inner.write_all(self.buffer.drain(..).as_slice())?;
-                if *written >= DIRECT { self.start_thread() } else { Ok(()) }
+                if was_short && *written >= DIRECT {
+                    self.start_thread();
+                }
+                Ok(())
             }
             Stage::Behind { full, empty, .. } => {
                 _ = full.send(mem::take(&mut self.buffer));

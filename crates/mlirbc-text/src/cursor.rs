@@ -85,14 +85,14 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// A cursor at the first token.
     pub fn new(text: &'a [u8]) -> Self {
-        Self::starting_at(text, 0)
+        Self::starting_at(text, 0, 1)
     }
 
-    /// A cursor at the first token from `offset` on, counting lines from the start of the text.
-    pub fn starting_at(text: &'a [u8], offset: usize) -> Self {
+    /// A cursor at the first token from `offset` on, where the text starts with the line `first_line`.
+    pub fn starting_at(text: &'a [u8], offset: usize, first_line: u32) -> Self {
         const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
         let start = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        let mut cursor = Self { text, offset: start, token_end: start, line: 1, line_start: start };
+        let mut cursor = Self { text, offset: start, token_end: start, line: first_line, line_start: start };
         cursor.advance_over_lines(offset.saturating_sub(start));
         cursor
     }

@@ -7,7 +7,7 @@ use mlirbc_ir::{Op, OpRef};
 /// The result of verifying.
 pub type Result<T = ()> = std::result::Result<T, Box<Fault>>;
 
-/// The first thing that is wrong with a module.
+/// Something that is wrong with a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     /// The op at fault.

@@ -9,7 +9,10 @@
 //! 5. traits that look into regions;
 //! 6. the op's region verifier.
 //!
-//! Dominance comes last. Whatever a table does not say is taken to be valid.
+//! An op that is isolated from above is verified on its own: its dominance comes last, and its first fault does not
+//! hide those of its siblings. Symbol references count only once all else in their table is valid.
+//!
+//! Whatever a table does not say is taken to be valid.
 
 mod checker;
 mod dominators;

@@ -7,8 +7,16 @@ use mlirbc_tables::{OpView, Traits};
 
 use crate::{Checker, Fault, Result, require};
 
-/// The symbols of each table that was looked into.
-pub(crate) type SymbolTables = HashMap<Op, HashMap<Str, Op>>;
+/// What is remembered between look-ups.
+#[derive(Default)]
+pub(crate) struct SymbolTables {
+    /// The symbols of each table that was looked into.
+    symbols: HashMap<Op, HashMap<Str, Op>>,
+    /// For each op that a look-up has passed on its way out, the table that it came to.
+    nearest: HashMap<Op, Option<Op>>,
+    /// How many look-ups there have been.
+    pub(crate) look_ups: usize,
+}
 
 /// What a symbol reference leads to.
 #[derive(Clone, Copy, Debug)]
@@ -58,13 +66,10 @@ impl<'a> Checker<'a> {
 
     /// What a symbol reference in an op refers to.
     pub fn symbol(&self, user: OpRef<'_>, reference: Attr) -> Symbol<'a> {
+        self.symbol_tables.borrow_mut().look_ups += 1;
         let ctx = &self.module.ctx;
         let AttrKind::SymbolRef { root, nested } = ctx[reference] else { return Symbol::Missing };
-        let Some(mut found) = std::iter::successors(self.module.op(user.id).parent(), |op| op.parent())
-            .find(|&op| self.may_be_symbol_table(op))
-        else {
-            return Symbol::Unknown;
-        };
+        let Some(mut found) = self.table_around(user.id) else { return Symbol::Unknown };
         let inner = ctx[nested].iter().filter_map(|&part| match ctx[part] {
             AttrKind::SymbolRef { root, .. } => Some(root),
             _ => None,
@@ -79,9 +84,24 @@ impl<'a> Checker<'a> {
         Symbol::Found(found)
     }
 
+    /// The innermost op around `user` that may be a symbol table.
+    fn table_around(&self, user: Op) -> Option<OpRef<'a>> {
+        let nearest = &mut self.symbol_tables.borrow_mut().nearest;
+        let mut passed = Vec::new();
+        let mut around = self.module.body.parent_op(user);
+        while let Some(op) = around.filter(|&op| !self.may_be_symbol_table(self.module.op(op))) {
+            around = nearest.get(&op).copied().unwrap_or_else(|| {
+                passed.push(op);
+                self.module.body.parent_op(op)
+            });
+        }
+        nearest.extend(passed.into_iter().map(|op| (op, around)));
+        around.map(|table| self.module.op(table))
+    }
+
     fn symbol_in(&self, table: OpRef<'a>, name: Str) -> Option<OpRef<'a>> {
         let mut tables = self.symbol_tables.borrow_mut();
         let symbols = || table.children().filter_map(|op| Some((self.symbol_name(op)?, op.id))).collect();
-        tables.entry(table.id).or_insert_with(symbols).get(&name).map(|&op| table.at(op))
+        tables.symbols.entry(table.id).or_insert_with(symbols).get(&name).map(|&op| table.at(op))
     }
 }

@@ -1,15 +1,19 @@
 //! The walk that takes every op through the stages.
 
+use std::mem;
+
 use mlirbc_ir::{Block, IdMap, Module, OpName, OpRef, Signature, Signatures, stack};
 use mlirbc_tables::{OpView, Traits};
 use mlirbc_text::Grammar;
 
 use crate::rules::Rules;
 use crate::visibility::Visibility;
-use crate::{CheckSet, Checker, Fault, Result, require};
+use crate::{CheckSet, Checker, Fault, Result};
 
 /// Verifies a module against the tables of `grammar`, whose verifier hooks are in `checks`.
-pub fn verify(module: &Module, grammar: &Grammar, checks: &[CheckSet]) -> Result {
+///
+/// It gives no fault if the module is valid, and otherwise one for each error that MLIR would report.
+pub fn verify(module: &Module, grammar: &Grammar, checks: &[CheckSet]) -> Vec<Fault> {
     let checker = Checker::new(module, grammar, checks);
     let mut walk = Walk {
         checker: &checker,
@@ -17,10 +21,25 @@ pub fn verify(module: &Module, grammar: &Grammar, checks: &[CheckSet]) -> Result
         signatures: Signatures::default(),
         passed: IdMap::default(),
         known_to_be_allowed: IdMap::default(),
+        bad_reference: None,
         depth: 0,
     };
-    walk.op(module.op(module.root), true)?;
-    walk.visibility.undominated.map_or(Ok(()), Err)
+    match walk.isolated_op(module.op(module.root), true) {
+        Ok(()) => walk.bad_reference.map(|fault| *fault).into_iter().collect(),
+        Err(Faults(faults)) => faults,
+    }
+}
+
+/// One fault, or one for each of several ops that are isolated from above.
+struct Faults(Vec<Fault>);
+
+type Verdict = std::result::Result<(), Faults>;
+
+impl From<Box<Fault>> for Faults {
+    #[cold]
+    fn from(fault: Box<Fault>) -> Self {
+        Self(vec![*fault])
+    }
 }
 
 struct Walk<'c> {
@@ -31,20 +50,38 @@ struct Walk<'c> {
     passed: IdMap<Signature, bool>,
     /// The names of unknown ops that their dialects allow.
     known_to_be_allowed: IdMap<OpName, bool>,
+    /// The first fault of a symbol reference in the table that the walk is in.
+    bad_reference: Option<Box<Fault>>,
     depth: usize,
 }
 
 impl Walk<'_> {
+    /// Verifies an op whose faults are its own, dominance included. The walk can go on after one.
+    fn isolated_op(&mut self, op: OpRef<'_>, is_last: bool) -> Verdict {
+        let outer_escape = self.visibility.escape.take();
+        let outer_undominated = self.visibility.undominated.take();
+        let verdict = self.op(op, is_last);
+        // What is left escapes from an op further out, through an operand of this one.
+        let escape = self.visibility.escape.take().filter(|(isolated, _)| *isolated != op.id);
+        self.visibility.escape = outer_escape.or(escape);
+        let undominated = mem::replace(&mut self.visibility.undominated, outer_undominated);
+        verdict.and(undominated.map_or(Ok(()), |fault| Err(fault.into())))
+    }
+
     #[inline]
-    fn op(&mut self, op: OpRef<'_>, is_last: bool) -> Result {
+    fn op(&mut self, op: OpRef<'_>, is_last: bool) -> Verdict {
         let checker = self.checker;
         let rules = checker.rules(op);
         let ends_block = !op.successors().is_empty() || rules.is_some_and(|rules| rules.has(Traits::TERMINATOR));
-        require!(op, is_last || !ends_block, "must be the last op of its block");
+        if ends_block && !is_last {
+            return Err(Fault::new(op, "must be the last op of its block").into());
+        }
         self.visibility.check_operands(op);
         let Some(rules) = rules else {
-            if !std::mem::replace(&mut self.known_to_be_allowed[op.body.name(op.id)], true) {
+            let name = op.body.name(op.id);
+            if !self.known_to_be_allowed[name] {
                 checker.check_unknown(op)?;
+                self.known_to_be_allowed[name] = true;
             }
             return self.regions(op, None);
         };
@@ -53,19 +90,50 @@ impl Walk<'_> {
         if rules.is_placed {
             checker.check_parent(op)?;
         }
-        rules.verify.run(checker, op)?;
-        if !op.regions().is_empty() {
+        self.own_verifier(op, rules)?;
+        if rules.has(Traits::SYMBOL_TABLE) {
+            self.symbol_table(op, rules)?;
+        } else if !op.regions().is_empty() {
             self.regions(*op, Some(rules))?;
-            self.region_traits(op, rules)?;
+            self.region_traits(op)?;
         }
-        rules.verify_regions.run(checker, op)
+        Ok(rules.verify_regions.run(checker, op)?)
+    }
+
+    /// The fourth stage. A fault that follows a look-up of a symbol is held back until its table ends.
+    #[inline]
+    fn own_verifier(&mut self, op: OpView<'_>, rules: &Rules) -> Result {
+        let look_ups = || self.checker.symbol_tables.borrow().look_ups;
+        let before = look_ups();
+        match rules.verify.run(self.checker, op) {
+            Err(fault) if look_ups() > before => {
+                self.bad_reference.get_or_insert(fault);
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    /// The regions of a symbol table, and its fifth stage.
+    fn symbol_table(&mut self, op: OpView<'_>, rules: &Rules) -> Verdict {
+        let outer = self.bad_reference.take();
+        let verdict = self.regions(*op, Some(rules));
+        let bad_reference = mem::replace(&mut self.bad_reference, outer);
+        verdict?;
+        self.region_traits(op)?;
+        self.checker.check_symbol_table(op)?;
+        bad_reference.map_or(Ok(()), |fault| Err(fault.into()))
     }
 
     /// The first three stages, unless an op just like this one has passed them.
     #[inline]
     fn first_stages(&mut self, op: OpView<'_>, rules: &Rules) -> Result {
         let signature = self.signatures.of(op.body, op.id);
-        if std::mem::replace(&mut self.passed[signature], true) { Ok(()) } else { self.check_signature(op, rules) }
+        if !self.passed[signature] {
+            self.check_signature(op, rules)?;
+            self.passed[signature] = true;
+        }
+        Ok(())
     }
 
     fn check_signature(&self, op: OpView<'_>, rules: &Rules) -> Result {
@@ -81,16 +149,13 @@ impl Walk<'_> {
         rules.checks.run(self.checker, op)
     }
 
-    fn region_traits(&mut self, op: OpView<'_>, rules: &Rules) -> Result {
+    fn region_traits(&mut self, op: OpView<'_>) -> Result {
         self.checker.check_implicit_terminator(op)?;
-        if let Some((_, fault)) = self.visibility.escape.take_if(|(isolated, _)| *isolated == op.id) {
-            return Err(fault);
-        }
-        if rules.has(Traits::SYMBOL_TABLE) { self.checker.check_symbol_table(op) } else { Ok(()) }
+        self.visibility.escape.take_if(|(isolated, _)| *isolated == op.id).map_or(Ok(()), |(_, fault)| Err(fault))
     }
 
     #[inline]
-    fn regions(&mut self, op: OpRef<'_>, rules: Option<&Rules>) -> Result {
+    fn regions(&mut self, op: OpRef<'_>, rules: Option<&Rules>) -> Verdict {
         if op.regions().is_empty() {
             return Ok(());
         }
@@ -101,29 +166,37 @@ impl Walk<'_> {
         }
         // An unknown op's regions may be graphs.
         let is_graph = rules.is_none_or(|rules| rules.has(Traits::GRAPH_REGIONS));
-        stack::descend(self.depth, || self.blocks(op, is_graph)).map_err(|too_deep| Fault::new(op, too_deep))??;
+        let verdict = stack::descend(self.depth, || self.blocks(op, is_graph));
         self.visibility.barrier = outer_barrier;
         self.depth -= 1;
-        Ok(())
+        verdict.map_err(|too_deep| Fault::new(op, too_deep))?
     }
 
-    fn blocks(&mut self, owner: OpRef<'_>, is_graph: bool) -> Result {
+    /// MLIR comes to the isolated ops last, so their faults count only if the other ops have none.
+    fn blocks(&mut self, owner: OpRef<'_>, is_graph: bool) -> Verdict {
+        let mut of_isolated = Vec::new();
         for &region in owner.regions() {
-            for &block in owner.body.blocks(region) {
+            let verdict = owner.body.blocks(region).iter().try_for_each(|&block| -> Verdict {
                 self.visibility.enter_block(owner.body, region, block, self.depth, is_graph);
-                self.ops(owner, block)?;
-                self.checker.check_block(owner, region, block)?;
-            }
+                self.ops(owner, block, &mut of_isolated)?;
+                Ok(self.checker.check_block(owner, region, block)?)
+            });
             self.visibility.leave_region(region);
+            verdict?;
         }
-        Ok(())
+        if of_isolated.is_empty() { Ok(()) } else { Err(Faults(of_isolated)) }
     }
 
-    fn ops(&mut self, owner: OpRef<'_>, block: Block) -> Result {
+    fn ops(&mut self, owner: OpRef<'_>, block: Block, of_isolated: &mut Vec<Fault>) -> Verdict {
         let ops = owner.body.ops(block);
         for (position, &op) in ops.iter().enumerate() {
-            self.op(owner.at(op), position + 1 == ops.len())?;
-            self.visibility.define(block, owner.body.results(op));
+            let (op, is_last) = (owner.at(op), position + 1 == ops.len());
+            if op.regions().is_empty() || !self.checker.rules(op).is_some_and(|rules| rules.has(Traits::ISOLATED)) {
+                self.op(op, is_last)?;
+            } else if let Err(Faults(faults)) = self.isolated_op(op, is_last) {
+                of_isolated.extend(faults);
+            }
+            self.visibility.define(block, owner.body.results(op.id));
         }
         Ok(())
     }

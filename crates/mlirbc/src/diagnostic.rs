@@ -47,7 +47,17 @@ pub struct Place {
 impl Diagnostic {
     /// A fault at a byte offset of `source`.
     pub fn new(source: &[u8], offset: usize, message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: Place::new(source, offset), notes: Vec::new() }
+        Self::at(Place::new(source, offset), message)
+    }
+
+    pub(crate) fn at(place: Place, message: impl Into<String>) -> Self {
+        Self { message: message.into(), place, notes: Vec::new() }
+    }
+
+    /// The same fault in a text that has `lines` more lines before it.
+    pub(crate) fn moved_down(self, lines: usize) -> Self {
+        let moved = |note: Note| Note { place: note.place.map(|place| place.moved_down(lines)), ..note };
+        Self { place: self.place.moved_down(lines), notes: self.notes.into_iter().map(moved).collect(), ..self }
     }
 
     /// Finds the places of `error` in the text that was parsed.
@@ -61,6 +71,11 @@ impl Diagnostic {
 }
 
 impl Place {
+    /// The same place in a text that has `lines` more lines before it.
+    pub(crate) fn moved_down(self, lines: usize) -> Self {
+        Self { line: self.line + lines, ..self }
+    }
+
     /// The place of a byte offset in `source`.
     pub fn new(source: &[u8], offset: usize) -> Self {
         let (head, tail) = source.split_at(offset.min(source.len()));

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use mlirbc_ir::{IdMap, Module, Op};
 use mlirbc_text::{Grammar, ModulePrinter, PrintError, PrintOptions};
 
-use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, Result};
+use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, Part, Place, Result};
 
 /// A module, and the profile that gives its ops their meaning.
 ///
@@ -38,8 +38,15 @@ pub struct Document {
 #[derive(Clone)]
 pub(crate) struct SourceMap {
     pub name: Vec<u8>,
-    pub text: Bytes,
+    pub part: Part,
     pub op_offsets: IdMap<Op, usize>,
+}
+
+impl SourceMap {
+    /// Where an op is in the file.
+    pub fn place(&self, op: Op) -> Place {
+        Place::new(&self.part.lines, self.op_offsets[op]).moved_down(self.part.lines_before)
+    }
 }
 
 impl Document {
@@ -160,7 +167,7 @@ impl Document {
     /// A refusal because of `op`, which points into the text if there is one.
     pub(crate) fn refuse(&self, op: Option<Op>, reason: impl fmt::Display) -> Error {
         match (op, &self.source) {
-            (Some(op), Some(source)) => Diagnostic::new(&source.text, source.op_offsets[op], reason.to_string()).into(),
+            (Some(op), Some(source)) => Diagnostic::at(source.place(op), reason.to_string()).into(),
             _ => Error::Refused(match self.gaps.first() {
                 Some(gap) => format!("{reason}; the file was read as {}: {gap}", self.profile()),
                 None => reason.to_string(),

@@ -5,7 +5,7 @@ use std::{fmt, io};
 use mlirbc_tables::TableError;
 use mlirbc_text::ParseError;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Wrapper};
 
 /// The result of everything in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -22,11 +22,8 @@ pub enum Error {
     Invalid(String),
     /// The input is not MLIR, but what this says.
     OtherFormat(&'static str),
-    /// The input is not MLIR, but holds a module. See [`module_at`](crate::module_at).
-    Wrapped {
-        /// Where the first module starts.
-        offset: usize,
-    },
+    /// The input is not MLIR, but holds these modules.
+    Wrapped(Wrapper),
     /// A dialect table is faulty.
     Table(TableError),
     /// No profile has this name.
@@ -74,10 +71,7 @@ impl fmt::Display for Error {
             Self::Text(diagnostic) => diagnostic.fmt(f),
             Self::Bytecode(error) => error.fmt(f),
             Self::OtherFormat(what) => write!(f, "the file is {what}"),
-            Self::Wrapped { offset } => write!(
-                f,
-                "the file is not MLIR, but holds bytecode at offset {offset}; read that with `--offset {offset}`"
-            ),
+            Self::Wrapped(wrapper) => write!(f, "the file is {wrapper}"),
             Self::Table(error) => error.fmt(f),
             Self::UnknownProfile(name) => {
                 let known: Vec<_> = crate::profile_names().collect();

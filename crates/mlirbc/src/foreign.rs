@@ -1,59 +1,87 @@
-//! Files that are neither MLIR text nor MLIR bytecode, though they may hold some.
+//! Files that are neither MLIR text nor MLIR bytecode.
 
-use std::ops::Range;
+use mlirbc_container::{Container, MAGIC, is_bytecode};
 
-use mlirbc_container::{Container, MAGIC};
+use crate::{Error, Result, Wrapper};
 
-use crate::{Error, Result};
+/// Formats that are mistaken for MLIR, by how they start.
+const FORMATS: &[(&[u8], &str)] = &[
+    (b"\x1F\x8B", "compressed with gzip; unpack it first"),
+    (b"\xFD7zXZ", "compressed with xz; unpack it first"),
+    (b"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"),
+    (b"BZh", "compressed with bzip2; unpack it first"),
+    (b"\x04\x22\x4D\x18", "compressed with lz4; unpack it first"),
+    (b"PK\x03\x04", "a zip archive, as PyTorch's and IREE's files are; unpack it first"),
+    (b"MPKG", "a Mojo package, whose MLIR is compressed with zstd"),
+    (b"\x7FTileIR\0", "CUDA Tile IR bytecode, which is not MLIR's bytecode format"),
+    (b"BC\xC0\xDE", "LLVM bitcode, not MLIR"),
+    (b"\xDE\xC0\x17\x0B", "LLVM bitcode, not MLIR"),
+    (b"; ModuleID", "LLVM IR, not MLIR"),
+    (b"HloModule", "XLA's HLO text, not MLIR"),
+    (b"\x03\x02\x23\x07", "a SPIR-V binary, not MLIR"),
+    (b"\0asm", "WebAssembly, not MLIR"),
+    (b"\x7FELF", "an ELF program or library, not MLIR"),
+    (b"GGUF", "a GGUF model, not MLIR"),
+    (b"\x93NUMPY", "a NumPy array, not MLIR"),
+    (b"<!DOCTYPE", "a web page, not MLIR; download the raw file"),
+    (b"<!doctype", "a web page, not MLIR; download the raw file"),
+    (b"version https://git-lfs", "a Git LFS pointer; fetch its contents with `git lfs pull`"),
+    (b"ML\xEF\xBF\xBDR", "bytecode that a text tool has re-encoded; it cannot be recovered"),
+    (b"ML\xC3\xAFR", "bytecode that was read as Latin-1 and saved as UTF-8; copy it as binary"),
+    (b"b'", PYTHON_BYTES),
+    (b"b\"", PYTHON_BYTES),
+    (b"bytearray(b", PYTHON_BYTES),
+    (b"TUzvU", "bytecode in base64; decode it first"),
+    (b"4d4cef52", "bytecode in hex; decode it first"),
+    (b"4D4CEF52", "bytecode in hex; decode it first"),
+];
 
-/// How many occurrences of the magic number are tried, so that a file full of them is refused quickly.
-const MOST_CANDIDATES: usize = 1024;
+const PYTHON_BYTES: &str = "bytes as Python prints them; write the bytes themselves, to a file opened with \"wb\"";
 
-/// Refuses what is often mistaken for MLIR, by name.
-pub(crate) fn refuse_other_format(bytes: &[u8]) -> Result<()> {
+/// Refuses what the parser would take for an empty module, since NULs are white space to it.
+pub(crate) fn refuse_false_blank(bytes: &[u8]) -> Result<()> {
     let what = match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => "UTF-32 text; save it as UTF-8",
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..]
-            if first_module(bytes).is_none() =>
+            if Wrapper::search(bytes).is_none() =>
         {
             "UTF-16 text; save it as UTF-8"
         }
-        [0x1F, 0x8B, ..] => "compressed with gzip; unpack it first",
-        [0xFD, b'7', b'z', b'X', b'Z', ..] => "compressed with xz; unpack it first",
-        [0x28, 0xB5, 0x2F, 0xFD, ..] => "compressed with zstd; unpack it first",
-        [b'B', b'C', 0xC0, 0xDE, ..] => "LLVM bitcode, not MLIR",
-        [b'M', b'L', 0xEF, 0xBF, 0xBD, b'R', ..] => "bytecode that a text tool has re-encoded; it cannot be recovered",
-        _ if bytes.starts_with(b"version https://git-lfs") => {
-            "a Git LFS pointer; fetch its contents with `git lfs pull`"
-        }
+        [0, ..] if bytes.iter().all(|&byte| byte == 0) => "nothing but zero bytes, as after a crash or a failed copy",
         _ => return Ok(()),
     };
     Err(Error::OtherFormat(what))
 }
 
-/// The error for a file that could not be read, if the reason is that it only wraps a module.
-pub(crate) fn explain_wrapper(bytes: &[u8]) -> Option<Error> {
-    first_module(bytes).map(|offset| Error::Wrapped { offset })
+/// The error for a file that could not be read, if the reason is that it is no MLIR at all.
+pub(crate) fn explain(bytes: &[u8]) -> Option<Error> {
+    let named = || FORMATS.iter().find(|(start, _)| bytes.starts_with(start)).map(|&(_, what)| what);
+    let what = || match bytes {
+        [_, _, _, _, b'T', b'F', b'L', b'3', ..] => Some("a TensorFlow Lite model, not MLIR"),
+        [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Some("a safetensors file, not MLIR"),
+        [b'M', b'L', 0xEF] => Some("bytecode that is cut short"),
+        _ if !starts_as_text(bytes) && head(bytes).contains(&0) => Some("binary, but not MLIR bytecode"),
+        _ => None,
+    };
+    Wrapper::search(bytes).map(Error::Wrapped).or_else(|| named().or_else(what).map(Error::OtherFormat))
+}
+
+/// Enough to tell text from binary, up to any bytecode that follows.
+fn head(bytes: &[u8]) -> &[u8] {
+    let head = &bytes[..bytes.len().min(256)];
+    &head[..memchr::memmem::find(head, &MAGIC).unwrap_or(head.len())]
+}
+
+/// Whether a file starts without the control characters that the header of any binary format has.
+pub(crate) fn starts_as_text(bytes: &[u8]) -> bool {
+    head(bytes).iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace())
 }
 
 /// Frames a file that has to be bytecode. If it is something else, the error says what.
 pub fn require_bytecode(bytes: &[u8]) -> Result<Container<'_>> {
-    refuse_other_format(bytes)?;
-    Container::read(bytes)
-        .map_err(|error| explain_wrapper(bytes).filter(|_| !bytes.starts_with(&MAGIC)).unwrap_or(error.into()))
-}
-
-fn first_module(bytes: &[u8]) -> Option<usize> {
-    memchr::memmem::find_iter(bytes, &MAGIC).take(MOST_CANDIDATES).find(|&offset| module_at(bytes, offset).is_ok())
-}
-
-/// The extent of the bytecode that starts at `offset` of a larger file, such as a serialized `jax.export`.
-pub fn module_at(bytes: &[u8], offset: usize) -> Result<Range<usize>> {
-    let rest = bytes.get(offset..).filter(|rest| rest.starts_with(&MAGIC));
-    let rest = rest.ok_or_else(|| Error::Refused(format!("no bytecode starts at offset {offset}")))?;
-    let (container, Some(damage)) = Container::salvage(rest)? else { return Ok(offset..bytes.len()) };
-    // Bytecode does not say where it ends, and what follows it may look like one more section.
-    let mut ends = container.sections.iter().rev().map(|section| section.body.range().end);
-    let end = ends.find(|&end| Container::read(&rest[..end]).is_ok_and(|whole| whole.tables().is_ok()));
-    Ok(offset..offset + end.ok_or(damage)?)
+    if !is_bytecode(bytes) {
+        refuse_false_blank(bytes)?;
+        explain(bytes).map_or(Ok(()), Err)?;
+    }
+    Ok(Container::read(bytes)?)
 }

@@ -12,9 +12,9 @@
 //! ```
 
 use bytes::Bytes;
-use mlirbc_ir::{AttrKind, Context, IdMap};
 
 use crate::diff::{Diff, DiffError, DiffOptions, Operand, Side, compare_operands};
+use crate::source_name::{self, base_name};
 use crate::{Bytecode, Document, LoadOptions, Result, SaveOptions, require_bytecode};
 
 /// How text is converted. What is not given here is taken from the golden file, so that it passes on any machine.
@@ -95,7 +95,13 @@ fn convert_like(
         }
         let module = &model.document.module;
         load.implicit_module &= module.op(module.root).is("builtin.module");
-        if let Some(name) = source_name_in(&module.ctx, source, &load.source_name) {
+        let parse = |name: &[u8]| {
+            let named = LoadOptions { source_name: name.to_vec(), ..load.clone() };
+            Document::load(source.clone(), &save.load_options(source, named))
+        };
+        if settings.source_name.is_none()
+            && let Some(name) = source_name::find(&module.ctx, &load.source_name, parse)?
+        {
             load.source_name = name.to_vec();
         }
     }
@@ -127,21 +133,4 @@ pub(crate) fn compare_converted(
         Side::Old => compare_operands(converted, model, options),
         Side::New => compare_operands(model, converted, options),
     }
-}
-
-/// Which of the files in a module's locations was its source, given the source's text and present name.
-fn source_name_in<'c>(ctx: &'c Context, source: &[u8], present: &[u8]) -> Option<&'c [u8]> {
-    let mut seen = IdMap::<_, bool>::default();
-    let files = ctx.attrs().filter_map(|attr| match ctx[attr] {
-        AttrKind::FileLocation { file, .. } if !std::mem::replace(&mut seen[file], true) => Some(&ctx[file]),
-        _ => None,
-    });
-    let (namesakes, others): (Vec<_>, Vec<_>) = files.partition(|file| base_name(file) == base_name(present));
-    // A name that the text spells out is explained by that.
-    let is_unexplained = |file: &&&[u8]| memchr::memmem::find(source, &[b"\"", **file, b"\""].concat()).is_none();
-    namesakes.iter().chain(&others).find(is_unexplained).or(namesakes.first()).copied()
-}
-
-fn base_name(path: &[u8]) -> &[u8] {
-    path.rsplit(|byte| matches!(byte, b'/' | b'\\')).next().unwrap_or(path)
 }

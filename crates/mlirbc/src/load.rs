@@ -1,7 +1,5 @@
 //! Loading text and bytecode.
 
-use std::ops::Range;
-
 use bytes::Bytes;
 use mlirbc_bytecode::Detection;
 use mlirbc_container::is_bytecode;
@@ -10,10 +8,7 @@ use mlirbc_tables::Profile;
 use mlirbc_text::{Grammar, ParseError, ParseOptions};
 
 use crate::document::SourceMap;
-use crate::{DEFAULT_PROFILE, Dialects, Document, Error, Locations, Result, foreign};
-
-/// The line between the parts of a file that holds several modules.
-pub const SPLIT_MARKER: &str = "// -----";
+use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Document, Locations, Part, Result, foreign};
 
 /// How input is read.
 #[derive(Clone, Debug)]
@@ -48,51 +43,36 @@ impl Default for LoadOptions {
 impl Document {
     /// Loads text or bytecode. Large constants are not copied: they keep `input` alive.
     pub fn load(input: impl Into<Bytes>, options: &LoadOptions) -> Result<Self> {
-        let input = input.into();
-        Self::load_part(&input, 0..input.len(), options)
+        Self::load_part(&Part::whole(input.into()), options)
     }
 
-    /// Loads one of the ranges that [`split`] gives. Lines count from the start of `input`.
-    pub fn load_part(input: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Self> {
-        if is_bytecode(&input[part.clone()]) { read(&input.slice(part), options) } else { parse(input, part, options) }
+    /// Loads one of the parts that [`split`](crate::split) gives. Lines count from the start of the file.
+    pub fn load_part(part: &Part, options: &LoadOptions) -> Result<Self> {
+        if is_bytecode(part.bytes()) { read(&part.lines.slice(part.start..), options) } else { parse(part, options) }
     }
 }
 
-/// The parts of `input` between occurrences of `marker`, as a rule [`SPLIT_MARKER`].
-pub fn split(input: &[u8], marker: &str) -> Vec<Range<usize>> {
-    let mut parts = Vec::new();
-    let mut start = 0;
-    for end in memchr::memmem::find_iter(input, marker).filter(|_| !marker.is_empty()) {
-        parts.push(start..end);
-        start = end + marker.len();
-        // Bytecode must start its part, and is written on the line after a marker.
-        if input[start..].strip_prefix(b"\n").is_some_and(is_bytecode) {
-            start += 1;
-        }
-    }
-    parts.push(start..input.len());
-    parts
-}
-
-#[inline(never)] // Apart, each touches only its own pages of code and stack.
-fn parse(text: &Bytes, part: Range<usize>, options: &LoadOptions) -> Result<Document> {
+fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
+    let Part { lines: text, start, lines_before } = part;
     let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
     let parse_options = ParseOptions {
         source_name: options.source_name.clone(),
-        range: (part.len() < text.len()).then_some(part),
+        start: *start,
+        lines_before: *lines_before,
         implicit_module: options.implicit_module,
         allow_unknown_dialects: options.allow_unknown_dialects,
         ..ParseOptions::default()
     };
-    // UTF-16 may parse as nothing at all, since its NULs are white space, so this cannot wait for an error.
-    foreign::refuse_other_format(text)?;
+    foreign::refuse_false_blank(part.bytes())?;
     let mut parsed = mlirbc_text::parse_module(text, &grammar, &parse_options).map_err(|error| {
-        foreign::explain_wrapper(text)
-            .unwrap_or_else(|| Error::in_text(text, &suggest_profile(error, text, &grammar, &options.dialects)))
+        foreign::explain(part.bytes()).unwrap_or_else(|| {
+            let error = suggest_profile(error, text, &grammar, &options.dialects);
+            Diagnostic::from_parse_error(text, &error).moved_down(*lines_before).into()
+        })
     })?;
     mlirbc_bytecode::restore(&mut parsed.module, &grammar);
     let source =
-        Some(SourceMap { name: options.source_name.clone(), text: text.clone(), op_offsets: parsed.op_offsets });
+        Some(SourceMap { name: options.source_name.clone(), part: part.clone(), op_offsets: parsed.op_offsets });
     Ok(Document {
         module: parsed.module,
         grammar,
@@ -124,7 +104,6 @@ fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: 
     error.with_note(None, format!("this {what} belongs to another profile: use {}", flags.join(" or ")))
 }
 
-#[inline(never)]
 fn read(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {
     let (mut module, Detection { grammar, gaps, .. }) = match &options.profile {
         Some(profile) => mlirbc_bytecode::read_chosen(bytes, options.dialects.grammar(profile)?, options.locations)?,

@@ -4,7 +4,7 @@ use mlirbc_ir::{Id, Module, Op, parallel};
 use mlirbc_text::EntryPrinter;
 use mlirbc_verify::Fault;
 
-use crate::{Diagnostic, Document, Error, Note, Place, Result};
+use crate::{Diagnostic, Document, Error, Note, Result};
 
 impl Document {
     /// Checks the IR against its dialects' tables, and reports the first fault.
@@ -20,8 +20,12 @@ impl Document {
     /// # Ok::<(), mlirbc::Error>(())
     /// ```
     pub fn verify(&self) -> Result<()> {
+        self.faults().into_iter().next().map_or(Ok(()), |fault| Err(self.explain(fault)))
+    }
+
+    /// A fault for each error that mlir-opt would report.
+    pub(crate) fn faults(&self) -> Vec<Fault> {
         mlirbc_verify::verify(&self.module, &self.grammar, mlirbc_dialects::CHECKS)
-            .map_err(|fault| self.explain(*fault))
     }
 
     /// Verifies the IR while `work` runs, on another thread if the module is large enough to pay for one.
@@ -37,9 +41,8 @@ impl Document {
             let notes = notes.iter().map(|(op, note)| format!("; {note}: {}", whereabouts(*op)));
             return Error::Invalid(format!("{message}, at {}{}", whereabouts(op), notes.collect::<String>()));
         };
-        let place = |op: Op| Place::new(&source.text, source.op_offsets[op]);
-        let notes = notes.into_iter().map(|(op, message)| Note { message, place: Some(place(op)) });
-        Diagnostic { message, place: place(op), notes: notes.collect() }.into()
+        let notes = notes.into_iter().map(|(op, message)| Note { message, place: Some(source.place(op)) });
+        Diagnostic { message, place: source.place(op), notes: notes.collect() }.into()
     }
 
     /// The location of an op that has no text, and the symbol that it is in. `located` is the same file with locations.

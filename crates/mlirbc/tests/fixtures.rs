@@ -5,7 +5,7 @@ use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use mlirbc::container::Container;
-use mlirbc::{Bytes, Dialects, Document, Error, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, Table};
+use mlirbc::{Bytes, Dialects, Document, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, Table};
 
 type Result<T = ()> = std::result::Result<T, Failed>;
 
@@ -122,12 +122,7 @@ fn check_errors(source: &Path) -> Result {
     let options = LoadOptions { profile: option(source, "profile"), ..load_options(source)? };
     let mut complaints = Vec::new();
     for part in mlirbc::split(&text, SPLIT_MARKER) {
-        let fault = match Document::load_part(&text, part.clone(), &options).and_then(|document| document.verify()) {
-            Ok(()) => None,
-            Err(Error::Text(fault)) => Some(fault),
-            Err(error) => return Err(error.into()),
-        };
-        let unmet = mlirbc::unmet_expectations(&text, part, fault.as_deref());
+        let unmet = mlirbc::verify_diagnostics(&part, &options)?.complaints;
         complaints
             .extend(unmet.iter().map(|complaint| format!("line {}: {}", complaint.place.line, complaint.message)));
     }

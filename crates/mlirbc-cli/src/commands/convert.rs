@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use mlirbc::{Document, LoadOptions, SPLIT_MARKER, SaveOptions};
 
 use crate::failure::{self, Failure, Result};
-use crate::input::{Input, Offset, is_standard_stream};
+use crate::input::{BYTECODE_EXTENSION, Input, has_extension, is_standard_stream};
+use crate::module_choice::ModuleChoice;
 use crate::options::{LoadArgs, SaveArgs};
 use crate::output::{self, Content};
 use crate::progress;
@@ -43,7 +44,7 @@ pub struct Args {
     load: LoadArgs,
 
     #[command(flatten)]
-    offset: Offset,
+    module: ModuleChoice,
 }
 
 impl Args {
@@ -51,7 +52,11 @@ impl Args {
         self.refuse_clashing_outputs()?;
         let (load, save) = (self.load.options()?, self.save.options());
         failure::report_all(progress::map_files(&self.inputs, |path| {
-            let (input, load) = (self.offset.open(path)?, self.load.named(&load, path)?);
+            let (input, load) = (self.module.open(path)?, self.load.named(&load, path)?);
+            let output = self.output_for(path);
+            if !is_standard_stream(&output) && !has_extension(&output, BYTECODE_EXTENSION) {
+                self.module.require_given_for(&input)?;
+            }
             if self.split_input_file {
                 self.convert_parts(&input, &load, &save)
             } else {
@@ -62,9 +67,11 @@ impl Args {
 
     fn convert(&self, input: &Input, load: &LoadOptions, save: &SaveOptions) -> Result {
         let converted = mlirbc::convert(&input.bytes, load, save).map_err(|error| input.blame(error))?;
-        output::write(&self.output_for(&input.path), Content::Binary, |out| match converted.bytecode.as_copy() {
-            Some(chunks) => Ok(input.copy(chunks.clone(), out)?),
-            None => Ok(converted.bytecode.write_to(out)?),
+        output::write_from(input, &self.output_for(&input.path), Content::Binary, |out| {
+            match converted.bytecode.as_copy() {
+                Some(chunks) => Ok(input.copy(chunks.clone(), out)?),
+                None => Ok(converted.bytecode.write_to(out)?),
+            }
         })?;
         if self.inputs.len() == 1 {
             // The process is about to end, which frees the IR faster.
@@ -76,18 +83,18 @@ impl Args {
     fn convert_parts(&self, input: &Input, load: &LoadOptions, save: &SaveOptions) -> Result {
         let mut parts = Vec::new();
         failure::report_all(mlirbc::split(&input.bytes, SPLIT_MARKER).into_iter().map(|part| {
-            let load = save.load_options(&input.bytes[part.clone()], load.clone());
-            let saved = Document::load_part(&input.bytes, part, &load).and_then(|document| document.save(save));
+            let load = save.load_options(part.bytes(), load.clone());
+            let saved = Document::load_part(&part, &load).and_then(|document| document.save(save));
             saved.map(|bytecode| parts.push(bytecode)).map_err(|error| input.blame(error))
         }))?;
         let path = self.output_for(&input.path);
         if self.output.is_none() && !is_standard_stream(&path) {
             return parts.iter().zip(1..).try_for_each(|(part, number)| {
-                let path = path.with_extension(format!("{number}.mlirbc"));
-                output::write(&path, Content::Binary, |out| Ok(part.write_to(out)?))
+                let path = path.with_extension(format!("{number}.{BYTECODE_EXTENSION}"));
+                output::write_from(input, &path, Content::Binary, |out| Ok(part.write_to(out)?))
             });
         }
-        output::write(&path, Content::Binary, |out| {
+        output::write_from(input, &path, Content::Binary, |out| {
             for (index, part) in parts.iter().enumerate() {
                 if index > 0 {
                     writeln!(out, "{SPLIT_MARKER}")?;
@@ -99,7 +106,8 @@ impl Args {
     }
 
     fn output_for(&self, input: &Path) -> PathBuf {
-        let beside = || if is_standard_stream(input) { input.to_owned() } else { input.with_extension("mlirbc") };
+        let is_own_output = is_standard_stream(input) || has_extension(input, BYTECODE_EXTENSION);
+        let beside = || if is_own_output { input.to_owned() } else { input.with_extension(BYTECODE_EXTENSION) };
         self.output.clone().unwrap_or_else(beside)
     }
 

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::failure::{Failure, Result};
 use crate::findings::{self, CompareArgs};
-use crate::input::{Input, is_standard_stream};
+use crate::input::is_standard_stream;
+use crate::module_choice::ModuleChoice;
 use crate::options::LoadArgs;
 use crate::output;
 use crate::terminal::Palette;
@@ -53,7 +54,8 @@ impl Args {
         if is_standard_stream(&self.old) && is_standard_stream(&self.new) {
             return Err(Failure::Usage("only one of the files can be standard input".into()));
         }
-        let (old, new) = (Input::open(&self.old)?, Input::open(&self.new)?);
+        let only_module = ModuleChoice::default();
+        let (old, new) = (only_module.open(&self.old)?, only_module.open(&self.new)?);
         let text = if mlirbc::is_bytecode(&new.bytes) { &self.old } else { &self.new };
         let diff =
             diff::compare(old.bytes.clone(), new.bytes.clone(), &self.load.options_for(text)?, &self.compare.options())

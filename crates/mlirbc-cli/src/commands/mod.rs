@@ -50,24 +50,18 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result {
         match self {
-            Self::Convert(args) => apart(|| args.run()),
-            Self::Print(args) => apart(|| args.run()),
-            Self::Inspect(args) => apart(|| args.run()),
-            Self::Dump(args) => apart(|| args.run()),
-            Self::Diff(args) => apart(|| args.run()),
-            Self::Check(args) => apart(|| args.run()),
-            Self::Verify(args) => apart(|| args.run()),
-            Self::Strip(args) => apart(|| args.run()),
-            Self::Resources(args) => apart(|| args.run()),
-            Self::Dialects(args) => apart(|| args.run()),
-            Self::Opt(args) => apart(|| args.run()),
-            Self::Completions(args) => apart(|| args.run()),
+            Self::Convert(args) => args.run(),
+            Self::Print(args) => args.run(),
+            Self::Inspect(args) => args.run(),
+            Self::Dump(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Verify(args) => args.run(),
+            Self::Strip(args) => args.run(),
+            Self::Resources(args) => args.run(),
+            Self::Dialects(args) => args.run(),
+            Self::Opt(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
-}
-
-/// Keeps a command a function of its own, so that running it touches no other's code and stack.
-#[inline(never)]
-fn apart(command: impl FnOnce() -> Result) -> Result {
-    command()
 }

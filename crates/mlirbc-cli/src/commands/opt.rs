@@ -112,7 +112,7 @@ impl Args {
         let input = Input::open(&self.input)?;
         let parts = mlirbc::split(&input.bytes, self.split_input_file.as_deref().unwrap_or_default());
         let content = if self.emit_bytecode { Content::Binary } else { Content::Text };
-        output::write(&self.output, content, |out| {
+        output::write_from(&input, &self.output, content, |out| {
             let mut failures = Vec::new();
             for (index, part) in parts.into_iter().enumerate() {
                 if index > 0 && !self.output_split_marker.is_empty() {

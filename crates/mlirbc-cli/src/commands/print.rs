@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use mlirbc::{Document, LoadOptions, Locations, PrintOptions};
 
 use crate::failure::Result;
-use crate::input::Offset;
+use crate::module_choice::ModuleChoice;
 use crate::options::LoadArgs;
 use crate::output::{self, Content};
 
@@ -55,14 +55,14 @@ pub struct Args {
     load: LoadArgs,
 
     #[command(flatten)]
-    offset: Offset,
+    module: ModuleChoice,
 }
 
 impl Args {
     pub fn run(self) -> Result {
         let locations = if self.locations { Locations::Read } else { Locations::Skipped };
         let load = LoadOptions { locations, ..self.load.options_for(&self.input)? };
-        let input = self.offset.open(&self.input)?;
+        let input = self.module.open(&self.input)?;
         let blame = |error| input.blame(error);
         // The process is about to end, which frees the IR faster.
         let document = ManuallyDrop::new(Document::load(input.bytes.clone(), &load).map_err(blame)?);
@@ -75,6 +75,6 @@ impl Args {
             root: self.symbol.map(|name| document.find_symbol(&name)).transpose().map_err(blame)?,
             ..PrintOptions::default()
         };
-        output::write(&self.output, Content::Text, |out| document.print(&options, out).map_err(blame))
+        output::write_from(&input, &self.output, Content::Text, |out| document.print(&options, out).map_err(blame))
     }
 }

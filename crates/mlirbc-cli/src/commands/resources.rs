@@ -11,7 +11,7 @@ use mlirbc::{Catalog, Error, Escaped};
 
 use super::inspect::list_resources;
 use crate::failure::{Failure, Result};
-use crate::input::{Input, is_standard_stream};
+use crate::input::{Input, has_extension, is_standard_stream};
 use crate::output::{self, Content};
 use crate::subject::Subject;
 use crate::terminal::Palette;
@@ -100,7 +100,7 @@ impl Extract {
         let by_extension = Format::value_variants()
             .iter()
             .map(|&format| resources::Format::from(format))
-            .find(|format| self.output.extension().is_some_and(|extension| extension == format.extension()));
+            .find(|format| has_extension(&self.output, format.extension()));
         let format = self.format.map(Into::into).or(by_extension).unwrap_or(resources::Format::Raw);
         let chosen = match self.choose(resources::list(file)) {
             Ok(chosen) => chosen,
@@ -126,12 +126,14 @@ impl Extract {
                     exports.len()
                 ))
             })?;
-            return output::write(&self.output, Content::Binary, |out| Ok(input.copy(export.contents, out)?));
+            return output::write_from(input, &self.output, Content::Binary, |out| {
+                Ok(input.copy(export.contents, out)?)
+            });
         }
         fs::create_dir_all(&self.output).map_err(|error| Failure::in_file(self.output.display(), error))?;
         for export in exports {
             let path = self.output.join(&export.file_name);
-            output::write(&path, Content::Binary, |out| Ok(input.copy(export.contents, out)?))?;
+            output::write_from(input, &path, Content::Binary, |out| Ok(input.copy(export.contents, out)?))?;
             output::print(|out| Ok(writeln!(out, "{}", Escaped(path.as_os_str().as_encoded_bytes()))?))?;
         }
         Ok(())

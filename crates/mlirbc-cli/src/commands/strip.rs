@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use mlirbc::StripOptions;
 
 use crate::failure::Result;
-use crate::input::Offset;
+use crate::module_choice::ModuleChoice;
 use crate::options::LoadArgs;
 use crate::output::{self, Content};
 
@@ -34,7 +34,7 @@ pub struct Args {
     resources: bool,
 
     #[command(flatten)]
-    offset: Offset,
+    module: ModuleChoice,
 
     #[command(flatten)]
     load: LoadArgs,
@@ -42,10 +42,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let input = self.offset.open(&self.input)?;
+        let input = self.module.open(&self.input)?;
+        self.module.require_given_for(&input)?;
         let what = StripOptions { locations: self.locations, resources: self.resources };
         let stripped = mlirbc::strip(&input.bytes, &self.load.options_for(&self.input)?, what);
         let stripped = stripped.map_err(|error| input.blame(error))?;
-        output::write(&self.output, Content::Binary, |out| Ok(stripped.write_to(out)?))
+        output::write_from(&input, &self.output, Content::Binary, |out| Ok(stripped.write_to(out)?))
     }
 }

@@ -1,12 +1,12 @@
 //! `mlirbc verify`
 
-use std::ops::Range;
 use std::path::PathBuf;
 
-use mlirbc::{Document, Error, LoadOptions, SPLIT_MARKER};
+use mlirbc::{Document, LoadOptions, Part, SPLIT_MARKER, Verdict};
 
 use crate::failure::{self, Failure, Result};
-use crate::input::{Input, Offset};
+use crate::input::Input;
+use crate::module_choice::ModuleChoice;
 use crate::options::LoadArgs;
 use crate::progress;
 
@@ -36,14 +36,14 @@ pub struct Args {
     load: LoadArgs,
 
     #[command(flatten)]
-    offset: Offset,
+    module: ModuleChoice,
 }
 
 impl Args {
     pub fn run(self) -> Result {
         let load = self.load.options()?;
         failure::report_all(progress::map_files(&self.inputs, |path| {
-            let (input, load) = (self.offset.open(path)?, self.load.named(&load, path)?);
+            let (input, load) = (self.module.open(path)?, self.load.named(&load, path)?);
             let parts = mlirbc::split(&input.bytes, if self.split_input_file { SPLIT_MARKER } else { "" });
             let verified = |part| load_verified(&input, part, &load, self.verify_diagnostics).map(drop);
             failure::report_all(parts.into_iter().map(verified))
@@ -52,20 +52,13 @@ impl Args {
 }
 
 /// One part of a file, if it is valid. With `expecting`, an error that a comment announces is no failure.
-pub fn load_verified(
-    input: &Input,
-    part: Range<usize>,
-    load: &LoadOptions,
-    expecting: bool,
-) -> Result<Option<Document>> {
-    let loaded = Document::load_part(&input.bytes, part.clone(), load);
-    let (document, fault) = match loaded.and_then(|document| document.verify().map(|()| document)) {
-        Ok(document) if !expecting => return Ok(Some(document)),
-        Ok(document) => (Some(document), None),
-        Err(Error::Text(fault)) if expecting => (None, Some(fault)),
-        Err(error) => return Err(input.blame(error)),
-    };
-    let complaints = mlirbc::unmet_expectations(&input.bytes, part, fault.as_deref());
+pub fn load_verified(input: &Input, part: Part, load: &LoadOptions, expecting: bool) -> Result<Option<Document>> {
+    let blame = |error| input.blame(error);
+    if !expecting {
+        let document = Document::load_part(&part, load).map_err(blame)?;
+        return document.verify().map(|()| Some(document)).map_err(blame);
+    }
+    let Verdict { document, complaints } = mlirbc::verify_diagnostics(&part, load).map_err(blame)?;
     if complaints.is_empty() {
         return Ok(document);
     }

@@ -3,5 +3,6 @@
 
 mod cases;
 mod guide;
+mod mishaps;
 mod output;
 mod shell;

@@ -1,7 +1,5 @@
 //! A whole file: ops, alias definitions and the resource block.
 
-use std::ops::Range;
-
 use bytes::Bytes;
 use indexmap::IndexMap;
 use mlirbc_ir::{Block, Context, ExternalResources, IdMap, Module, NewOp, Op, ResourceEntry, ResourceValue, Str};
@@ -15,8 +13,10 @@ use crate::{Cursor, Grammar, ParseError, Result, literal};
 pub struct ParseOptions {
     /// The file name in the locations of ops that have none of their own.
     pub source_name: Vec<u8>,
-    /// The part of the text to parse. Lines are counted from the start of the whole.
-    pub range: Option<Range<usize>>,
+    /// Where in its first line the text starts, if it is a later part of a file.
+    pub start: usize,
+    /// How many lines of the file precede the text.
+    pub lines_before: usize,
     /// Whether to wrap the ops in a `builtin.module`, unless they are exactly one.
     pub implicit_module: bool,
     /// Whether generic ops, attributes and types of dialects that no table has are accepted.
@@ -29,7 +29,8 @@ impl Default for ParseOptions {
     fn default() -> Self {
         Self {
             source_name: b"<stdin>".into(),
-            range: None,
+            start: 0,
+            lines_before: 0,
             implicit_module: true,
             allow_unknown_dialects: true,
             sharing: Sharing::default(),
@@ -54,12 +55,11 @@ type ExternalGroups = IndexMap<Str, Vec<ResourceEntry>, foldhash::fast::RandomSt
 
 /// Parses a file. Large constants in the result share `source` instead of copying it.
 pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -> Result<Parsed> {
-    let range = options.range.clone().unwrap_or(0..source.len());
-    let text = &source[..range.end];
+    let (text, range) = (&source[..], options.start..source.len());
     let (mut ctx, mut bindings) = (Context::new(), Bindings::default());
     ctx.admit_input(range.len());
     let mut p = Parser::new(text, &mut ctx, grammar, &mut bindings);
-    p.cursor = Cursor::starting_at(text, range.start);
+    p.cursor = Cursor::starting_at(text, range.start, (options.lines_before + 1) as u32);
     p.source = source;
     p.file = p.ctx.str(&options.source_name);
     p.default_dialect = p.ctx.str("builtin");
@@ -73,7 +73,7 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     p.scoped(None, |p| p.top_level(top, &mut groups))?;
     p.check_placeholders()?;
     p.resolve_late_locations()?;
-    let root = p.root(top, options.implicit_module, range.start)?;
+    let root = p.root(top, options)?;
     let external_resources =
         groups.into_iter().map(|(provider, entries)| ExternalResources { provider, entries }).collect();
     let Parser { body, op_offsets, allowance, .. } = { p };
@@ -103,7 +103,8 @@ impl Parser<'_> {
         }
     }
 
-    fn root(&mut self, top: Block, implicit_module: bool, start: usize) -> Result<Op> {
+    fn root(&mut self, top: Block, options: &ParseOptions) -> Result<Op> {
+        let &ParseOptions { implicit_module, start, lines_before, .. } = options;
         let module = self.ctx.op_name(MODULE);
         match *self.body.ops(top) {
             [only] if !implicit_module || self.body.name(only) == module => {
@@ -118,9 +119,7 @@ impl Parser<'_> {
                 let region = self.body.add_region();
                 self.body.push_block(region, top);
                 // A later part of a split file is located where it starts.
-                let before = &self.source[..start];
-                let line = memchr::memchr_iter(b'\n', before).count() + usize::from(start > 0);
-                let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + usize::from(start > 0);
+                let (line, column) = if start + lines_before == 0 { (0, 0) } else { (lines_before + 1, start + 1) };
                 let location = self.ctx.new_file_location(self.file, line as u32, column as u32);
                 Ok(self.body.add_op(NewOp { regions: &[region], ..NewOp::new(module, location) }))
             }

@@ -113,14 +113,14 @@ impl<'a> View<'a> {
             name: Escaped(self.op(op).name()).to_string(),
             symbol: (!symbol.is_empty()).then_some(symbol),
             location: self.position(op),
-            line: self.document.source.as_ref().map(|source| Place::new(&source.text, source.op_offsets[op]).line),
+            line: self.document.source.as_ref().map(|source| source.place(op).line),
         }
     }
 
     /// Where an op is in the text, if there is one, and else its location.
     fn position(&self, op: Op) -> Option<String> {
         if let Some(source) = &self.document.source {
-            let Place { line, column, .. } = Place::new(&source.text, source.op_offsets[op]);
+            let Place { line, column, .. } = source.place(op);
             return Some(match self.side {
                 Side::Old => format!("line {line} of the old text"),
                 Side::New => format!("{}:{line}:{column}", Escaped(&source.name)),

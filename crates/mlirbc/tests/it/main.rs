@@ -8,3 +8,4 @@ mod literals;
 mod releases;
 mod sharing;
 mod stablehlo;
+mod wrappers;

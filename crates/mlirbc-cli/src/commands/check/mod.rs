@@ -3,6 +3,7 @@
 mod cases;
 mod converter;
 mod report;
+mod template;
 
 use std::path::PathBuf;
 
@@ -103,7 +104,7 @@ impl Args {
             save: self.save.options(),
             diff: self.compare.options(),
         };
-        let converted = self.run.as_deref().map(|command| converter::run(command, &source)).transpose()?;
+        let converted = self.run.as_deref().map(|command| converter::run(command, &source, load)).transpose()?;
         match golden.as_ref().map(|golden| compare(&source, converted.as_ref(), golden, &settings)) {
             Some(Ok(diff)) if diff.is_empty() => Ok(Outcome::Passed),
             Some(diff) if !self.bless => diff.map(Outcome::Differs),
@@ -111,7 +112,9 @@ impl Args {
                 let existing = golden.as_ref().map(|golden| &golden.bytes);
                 let regenerate = || golden::regenerate(&source.bytes, existing, &settings).map(Bytes::from);
                 let bytes = converted.map_or_else(regenerate, Ok).map_err(|error| source.blame(error))?;
-                output::write(&case.golden, Content::Binary, |out| Ok(out.write_all(&bytes)?))?;
+                output::write_from(golden.as_ref().unwrap_or(&source), &case.golden, Content::Binary, |out| {
+                    Ok(out.write_all(&bytes)?)
+                })?;
                 Ok(Outcome::Blessed)
             }
         }

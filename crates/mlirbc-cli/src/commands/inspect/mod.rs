@@ -65,7 +65,7 @@ impl Args {
         self.subject.examine(|input, file| match (&self.html, self.section) {
             (Some(path), _) => {
                 let report = Report::new(file, self.top.unwrap_or(TOP_IN_HTML));
-                output::write(path, Content::Text, |out| Ok(report.write_html(&input.name(), out)?))
+                output::write_from(input, path, Content::Text, |out| Ok(report.write_html(&input.name(), out)?))
             }
             (None, Some(section)) => self.list(file, section),
             (None, None) => {
