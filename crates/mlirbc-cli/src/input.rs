@@ -72,11 +72,6 @@ impl Input {
         self.is_narrowed
     }
 
-    /// Whether this was read from a named, regular file.
-    pub fn is_regular_file(&self) -> bool {
-        self.metadata.is_file() && !is_standard_stream(&self.path)
-    }
-
     /// Whether this was read from `file`, by whatever path or link.
     pub fn is_from(&self, file: &File) -> bool {
         let identity = |file: &File| file.try_clone().and_then(Handle::from_file).ok();
@@ -90,6 +85,15 @@ impl Input {
         }
         let reason = "the file holds more than a module, and writing over it would lose the rest; name another output";
         Err(self.blame(Error::Refused(reason.into())))
+    }
+
+    /// Refuses an output that is this file, for a command whose output is no module.
+    pub fn refuse_as_output(&self, path: &Path) -> Result {
+        // Opening a pipe would wait for its other end.
+        if path.is_file() && File::open(path).is_ok_and(|file| self.is_from(&file)) {
+            return Err(Failure::Usage(format!("{} is the input, which would be lost", path.display())));
+        }
+        Ok(())
     }
 
     /// Fails if another program has written into the file while it was mapped.

@@ -6,9 +6,7 @@ use std::path::Path;
 use mlirbc::{Error, Wrapper};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Input, TEXT_EXTENSION, has_extension};
-
-pub const EMPTY: Error = Error::OtherFormat("empty");
+use crate::input::{Input, TEXT_EXTENSION, has_extension, is_standard_stream};
 
 // Which module of a file is read.
 #[derive(clap::Args, Default)]
@@ -26,10 +24,20 @@ pub struct ModuleChoice {
 impl ModuleChoice {
     /// Opens `path`, and narrows it to the chosen module, or to the only one, if it is a wrapper.
     pub fn open(&self, path: &Path) -> Result<Input> {
+        self.open_with(path, has_extension(path, TEXT_EXTENSION))
+    }
+
+    /// As [`Self::open`], but empty standard input is an empty module, as it is to mlir-opt.
+    pub fn open_as_filter(&self, path: &Path) -> Result<Input> {
+        self.open_with(path, has_extension(path, TEXT_EXTENSION) || is_standard_stream(path))
+    }
+
+    /// No text is a valid module, but an empty file of any other kind is what a failed write leaves.
+    fn open_with(&self, path: &Path, is_text: bool) -> Result<Input> {
         let input = Input::open(path)?;
-        // No text is a valid module, but an empty file of any other kind is what a failed write leaves.
-        if input.bytes.is_empty() && input.is_regular_file() && !has_extension(path, TEXT_EXTENSION) {
-            return Err(input.blame(EMPTY));
+        // Git compares a new file with `/dev/null`.
+        if input.bytes.is_empty() && !is_text && path != "/dev/null" {
+            return Err(input.blame(Error::OtherFormat("empty")));
         }
         match self.range_in(&input.bytes) {
             Ok(range) => Ok(input.narrowed(range)),

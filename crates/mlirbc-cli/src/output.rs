@@ -24,6 +24,8 @@ pub enum Content {
     Text,
     /// A terminal does not get it.
     Binary,
+    /// Binary too, and not IR. What it replaces is not searched for modules, since that may be gigabytes of weights.
+    Weights,
 }
 
 /// Lets `fill` write a report to standard output.
@@ -40,13 +42,12 @@ pub fn json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()
 
 /// Lets `fill` write the file at `path`; `-` is standard output.
 ///
-/// A regular file is replaced only once `fill` has succeeded. A pipe that closes early is no failure.
+/// A regular file is replaced only once `fill` has succeeded, and never if it is a wrapper. A pipe that closes early is no failure.
 pub fn write(path: &Path, content: Content, fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
     name_failure(path, try_write(None, path, content, fill))
 }
 
-/// As [`write`], for what is made from `input`. It fails if that changes meanwhile, and may replace it, unless it is a
-/// wrapper.
+/// As [`write`], for what is made from `input`. It fails if that changes meanwhile, and it may replace it.
 pub fn write_from(input: &Input, path: &Path, content: Content, fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
     name_failure(path, try_write(Some(input), path, content, fill))
 }
@@ -80,6 +81,14 @@ fn try_write(
     if let Some(stream) = existing.filter(|_| is_stream) {
         return write_stream(stream, content, fill);
     }
+    // A file that cannot be read may still be written.
+    if old.is_some()
+        && replaced_input.is_none()
+        && content != Content::Weights
+        && let Ok(old) = Input::open(path)
+    {
+        old.allow_overwriting()?;
+    }
     let replacement = Replacement::begin(target, old.as_ref())?;
     write_all(Metered::new(replacement.writer()), fill)?;
     // Any other file can be made again, and a sync takes longer than a small conversion.
@@ -91,7 +100,7 @@ fn try_write(
 
 fn write_stream(stream: File, content: Content, fill: impl FnOnce(&mut dyn Write) -> Result) -> Result {
     match content {
-        Content::Binary if stream.is_terminal() => {
+        Content::Binary | Content::Weights if stream.is_terminal() => {
             Err(Failure::Usage("binary output would go to the terminal; redirect it, or use `-o FILE`".into()))
         }
         Content::Text if stream.is_terminal() => write_all(stream, |out| {

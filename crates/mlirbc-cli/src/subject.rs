@@ -6,7 +6,7 @@ use mlirbc::{Catalog, SaveOptions};
 
 use crate::failure::Result;
 use crate::input::Input;
-use crate::module_choice::{EMPTY, ModuleChoice};
+use crate::module_choice::ModuleChoice;
 use crate::options::LoadArgs;
 
 // A file, and how to read it.
@@ -26,9 +26,6 @@ impl Subject {
     /// Lets `work` do what it can with the file, and then fails if the file is damaged.
     pub fn examine(&self, work: impl FnOnce(&Input, &Catalog<'_>) -> Result) -> Result {
         let mut input = self.module.open(&self.input)?;
-        if input.bytes.is_empty() && !input.is_regular_file() {
-            return Err(input.blame(EMPTY));
-        }
         let options = self.load.options_for(&self.input)?;
         if !mlirbc::is_bytecode(&input.bytes) {
             let converted = mlirbc::convert(&input.bytes, &options, &SaveOptions::default());

@@ -18,6 +18,20 @@ pub(crate) struct SymbolTables {
     pub(crate) look_ups: usize,
 }
 
+/// The bad symbol references of a region, of which MLIR reports one. It looks at a region's own ops first, and then at
+/// the regions in them from the last to the first.
+#[derive(Default)]
+pub(crate) struct BadReferences {
+    pub(crate) first_own: Option<Box<Fault>>,
+    pub(crate) last_nested: Option<Box<Fault>>,
+}
+
+impl BadReferences {
+    pub(crate) fn reported(self) -> Option<Box<Fault>> {
+        self.first_own.or(self.last_nested)
+    }
+}
+
 /// What a symbol reference leads to.
 #[derive(Clone, Copy, Debug)]
 pub enum Symbol<'a> {

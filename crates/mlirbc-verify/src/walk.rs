@@ -7,6 +7,7 @@ use mlirbc_tables::{OpView, Traits};
 use mlirbc_text::Grammar;
 
 use crate::rules::Rules;
+use crate::symbols::BadReferences;
 use crate::visibility::Visibility;
 use crate::{CheckSet, Checker, Fault, Result};
 
@@ -21,11 +22,11 @@ pub fn verify(module: &Module, grammar: &Grammar, checks: &[CheckSet]) -> Vec<Fa
         signatures: Signatures::default(),
         passed: IdMap::default(),
         known_to_be_allowed: IdMap::default(),
-        bad_reference: None,
+        bad_references: BadReferences::default(),
         depth: 0,
     };
     match walk.isolated_op(module.op(module.root), true) {
-        Ok(()) => walk.bad_reference.map(|fault| *fault).into_iter().collect(),
+        Ok(()) => walk.bad_references.reported().map(|fault| *fault).into_iter().collect(),
         Err(Faults(faults)) => faults,
     }
 }
@@ -50,8 +51,8 @@ struct Walk<'c> {
     passed: IdMap<Signature, bool>,
     /// The names of unknown ops that their dialects allow.
     known_to_be_allowed: IdMap<OpName, bool>,
-    /// The first fault of a symbol reference in the table that the walk is in.
-    bad_reference: Option<Box<Fault>>,
+    /// Those of the region that the walk is in.
+    bad_references: BadReferences,
     depth: usize,
 }
 
@@ -107,7 +108,7 @@ impl Walk<'_> {
         let before = look_ups();
         match rules.verify.run(self.checker, op) {
             Err(fault) if look_ups() > before => {
-                self.bad_reference.get_or_insert(fault);
+                self.bad_references.first_own.get_or_insert(fault);
                 Ok(())
             }
             result => result,
@@ -116,9 +117,9 @@ impl Walk<'_> {
 
     /// The regions of a symbol table, and its fifth stage.
     fn symbol_table(&mut self, op: OpView<'_>, rules: &Rules) -> Verdict {
-        let outer = self.bad_reference.take();
+        let outer = mem::take(&mut self.bad_references);
         let verdict = self.regions(*op, Some(rules));
-        let bad_reference = mem::replace(&mut self.bad_reference, outer);
+        let bad_reference = mem::replace(&mut self.bad_references, outer).reported();
         verdict?;
         self.region_traits(op)?;
         self.checker.check_symbol_table(op)?;
@@ -176,12 +177,16 @@ impl Walk<'_> {
     fn blocks(&mut self, owner: OpRef<'_>, is_graph: bool) -> Verdict {
         let mut of_isolated = Vec::new();
         for &region in owner.regions() {
+            let outer = mem::take(&mut self.bad_references);
             let verdict = owner.body.blocks(region).iter().try_for_each(|&block| -> Verdict {
                 self.visibility.enter_block(owner.body, region, block, self.depth, is_graph);
                 self.ops(owner, block, &mut of_isolated)?;
                 Ok(self.checker.check_block(owner, region, block)?)
             });
             self.visibility.leave_region(region);
+            if let Some(fault) = mem::replace(&mut self.bad_references, outer).reported() {
+                self.bad_references.last_nested = Some(fault);
+            }
             verdict?;
         }
         if of_isolated.is_empty() { Ok(()) } else { Err(Faults(of_isolated)) }

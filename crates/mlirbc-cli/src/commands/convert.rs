@@ -52,7 +52,7 @@ impl Args {
         self.refuse_clashing_outputs()?;
         let (load, save) = (self.load.options()?, self.save.options());
         failure::report_all(progress::map_files(&self.inputs, |path| {
-            let (input, load) = (self.module.open(path)?, self.load.named(&load, path)?);
+            let (input, load) = (self.module.open_as_filter(path)?, self.load.named(&load, path)?);
             let output = self.output_for(path);
             if !is_standard_stream(&output) && !has_extension(&output, BYTECODE_EXTENSION) {
                 self.module.require_given_for(&input)?;

@@ -62,7 +62,7 @@ impl Args {
     pub fn run(self) -> Result {
         let locations = if self.locations { Locations::Read } else { Locations::Skipped };
         let load = LoadOptions { locations, ..self.load.options_for(&self.input)? };
-        let input = self.module.open(&self.input)?;
+        let input = self.module.open_as_filter(&self.input)?;
         let blame = |error| input.blame(error);
         // The process is about to end, which frees the IR faster.
         let document = ManuallyDrop::new(Document::load(input.bytes.clone(), &load).map_err(blame)?);

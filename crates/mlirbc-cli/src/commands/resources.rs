@@ -97,6 +97,7 @@ impl Args {
 
 impl Extract {
     fn run(&self, input: &Input, file: &Catalog<'_>) -> Result {
+        input.refuse_as_output(&self.output)?;
         let by_extension = Format::value_variants()
             .iter()
             .map(|&format| resources::Format::from(format))
@@ -126,14 +127,15 @@ impl Extract {
                     exports.len()
                 ))
             })?;
-            return output::write_from(input, &self.output, Content::Binary, |out| {
+            return output::write_from(input, &self.output, Content::Weights, |out| {
                 Ok(input.copy(export.contents, out)?)
             });
         }
         fs::create_dir_all(&self.output).map_err(|error| Failure::in_file(self.output.display(), error))?;
         for export in exports {
             let path = self.output.join(&export.file_name);
-            output::write_from(input, &path, Content::Binary, |out| Ok(input.copy(export.contents, out)?))?;
+            input.refuse_as_output(&path)?;
+            output::write_from(input, &path, Content::Weights, |out| Ok(input.copy(export.contents, out)?))?;
             output::print(|out| Ok(writeln!(out, "{}", Escaped(path.as_os_str().as_encoded_bytes()))?))?;
         }
         Ok(())

@@ -64,6 +64,7 @@ impl Args {
     pub fn run(self) -> Result {
         self.subject.examine(|input, file| match (&self.html, self.section) {
             (Some(path), _) => {
+                input.refuse_as_output(path)?;
                 let report = Report::new(file, self.top.unwrap_or(TOP_IN_HTML));
                 output::write_from(input, path, Content::Text, |out| Ok(report.write_html(&input.name(), out)?))
             }
