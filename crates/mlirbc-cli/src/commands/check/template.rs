@@ -49,8 +49,8 @@ impl<'a> Template<'a> {
             piece.chars().for_each(|char| shell.read(char));
             script += piece;
         }
-        shell.end_word();
-        (!shell.exposes_name).then_some(script)
+        shell.finish();
+        (!shell.exposes_name || !self.names_the_file()).then_some(script)
     }
 }
 
@@ -101,8 +101,9 @@ impl Shell {
         let has_run = |programs: &[&str]| self.words.iter().any(|word| programs.contains(&word.as_str()));
         let is_read_again = match self.inner.take() {
             Some(mut inner) => {
-                inner.end_word();
-                inner.exposes_name
+                inner.finish();
+                // Quoting starts afresh inside a command substitution, which is not followed here.
+                inner.exposes_name || word.contains("$(") || word.contains('`')
             }
             // A word with spaces or quotes in it may be a script in any language.
             None => word.contains(|char: char| char.is_whitespace() || "'\"`;(".contains(char)),
@@ -114,6 +115,12 @@ impl Shell {
             self.inner = Some(Box::default());
         }
         self.words.push(word.rsplit('/').next().unwrap_or_default().to_owned());
+    }
+
+    fn finish(&mut self) {
+        self.end_word();
+        // A shell with no script runs what is piped into it.
+        self.exposes_name |= self.words.last().is_some_and(|last| SHELLS.contains(&last.as_str()));
     }
 
     /// What to write here, so that the last shell to read it gets the variable's value as a part of one word.
