@@ -1,7 +1,7 @@
 //! The order and forms of the properties in an op's blob, which holds no names and no tags.
 
 use mlirbc_container::Version;
-use mlirbc_tables::{OpDef, Presence, PropertyDef, RESULT_SEGMENTS, Storage, Switches, ValueDef};
+use mlirbc_tables::{OpDef, Presence, PropertyDef, Storage, Switches};
 
 /// One field of a blob.
 #[derive(Clone, Copy)]
@@ -54,9 +54,10 @@ pub(crate) fn slots<'a>(def: &'a OpDef, versions: Versions<'_>) -> Vec<Slot<'a>>
             Storage::Integer => (Run::AsDeclared, Form::Integer),
             Storage::OptionalInteger => (Run::AsDeclared, Form::OptionalInteger),
             Storage::String => (Run::AsDeclared, Form::String),
-            Storage::Segments if versions.container.has_sparse_segment_sizes() => {
-                (Run::Segments, Form::Segments(groups_of(def, property).iter().filter(|group| !group.absent).count()))
-            }
+            Storage::Segments if versions.container.has_sparse_segment_sizes() => (
+                Run::Segments,
+                Form::Segments(def.segment_groups(property).iter().filter(|group| !group.absent).count()),
+            ),
             Storage::Segments if versions.switches.trailing_segment_attributes => (Run::Segments, Form::Attribute),
             Storage::Segments => (name, Form::Attribute),
         };
@@ -65,11 +66,6 @@ pub(crate) fn slots<'a>(def: &'a OpDef, versions: Versions<'_>) -> Vec<Slot<'a>>
     let mut placed: Vec<_> = def.properties.iter().filter_map(place).collect();
     placed.sort_by(|(a, _), (b, _)| a.cmp(b));
     placed.into_iter().map(|(_, slot)| slot).collect()
-}
-
-/// The groups whose sizes a property of segment sizes holds.
-pub(crate) fn groups_of<'a>(def: &'a OpDef, segments: &PropertyDef) -> &'a [ValueDef] {
-    if segments.name == RESULT_SEGMENTS { &def.results } else { &def.operands }
 }
 
 /// The most bits that a reader allows for a position in a sparse array.

@@ -2,8 +2,7 @@
 //!
 //! The container's layout is the business of `mlirbc-container`, and the builtin attributes and types that of
 //! `mlirbc-builtin`. This crate adds what needs the IR or the dialect tables: the numbering of everything, the layouts
-//! of properties, and dialects' native encodings. It also tells which profile a file is of, and moves IR from
-//! one profile to another.
+//! of properties, and dialects' native encodings. It also tells which profile a file is of.
 //!
 //! ```
 //! use mlirbc_bytecode::{WriteOptions, read, write};
@@ -19,17 +18,14 @@
 
 mod absent;
 mod detect;
-mod held;
 mod layout;
 mod native;
 mod read;
-mod retarget;
 mod stored;
 mod write;
 
 pub use absent::refuse_absent;
 pub use detect::{Detection, Reason, detect, read_chosen, read_detected};
 pub use read::{Decoder, Locations, read};
-pub use retarget::retarget;
 pub use stored::{as_stored, restore};
 pub use write::{BlobPayload, WriteError, WriteOptions, has_string_ids, write};

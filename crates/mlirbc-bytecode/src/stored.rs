@@ -8,43 +8,19 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use mlirbc_container::Escaped;
+pub(crate) use mlirbc_ir::Dictionaries;
 use mlirbc_ir::{Attr, AttrKind, Context, Id, Module, NamedAttr, Op, Type};
 use mlirbc_tables::{AttrClass, OpDef, ParameterKind, Profile, PropertyDef, Storage};
 use mlirbc_text::{EntryParser, Grammar};
 use smallvec::SmallVec;
 
-use crate::layout::groups_of;
-
-/// An op's properties and its attribute dictionary.
-pub(crate) type Dictionaries = (Option<Attr>, Attr);
-
 /// Whether a property is stored in any other way than the IR holds it.
 pub(crate) fn is_adapted(def: &OpDef, property: &PropertyDef) -> bool {
     match property.storage {
         Storage::Nowhere | Storage::Derived => true,
-        Storage::Segments => groups_of(def, property).iter().any(|group| group.absent),
+        Storage::Segments => def.segment_groups(property).iter().any(|group| group.absent),
         _ => property.stored_name.is_some() || property.kept_as.is_some() || property.omits_default,
     }
-}
-
-/// Gives both dictionaries with each entry as `change` makes it, or without it. Other attributes stay as they are.
-pub(crate) fn map_entries(
-    ctx: &mut Context,
-    (properties, attributes): Dictionaries,
-    mut change: impl FnMut(&mut Context, NamedAttr) -> Result<Option<NamedAttr>, String>,
-) -> Result<Dictionaries, String> {
-    let mut map = |dictionary: Attr| {
-        let Some(entries) = ctx.as_dictionary(dictionary) else { return Ok(dictionary) };
-        let entries = SmallVec::<NamedAttr, 16>::from(entries);
-        let changed = entries.into_iter().filter_map(|entry| change(ctx, entry).transpose());
-        let mut changed = changed.collect::<Result<SmallVec<NamedAttr, 16>, _>>()?;
-        let dictionary = ctx.dictionary(&mut changed);
-        match changed.windows(2).find(|pair| pair[0].name == pair[1].name) {
-            Some(pair) => Err(format!("two of its attributes would be named '{}'", Escaped(&ctx[pair[0].name]))),
-            None => Ok(dictionary),
-        }
-    };
-    Ok((properties.map(&mut map).transpose()?, map(attributes)?))
 }
 
 /// The module with each op named and shaped as the grammar's producer has it, which is how generic form shows it.
@@ -102,7 +78,7 @@ impl Adapter<'_> {
     /// What the producer stores. Fails with the cause if it has no way to.
     pub fn store(&mut self, ctx: &mut Context, held: Dictionaries) -> Result<Dictionaries, String> {
         let (def, profile) = (self.def, self.profile.name());
-        map_entries(ctx, held, |ctx, entry| {
+        ctx.map_entries(held, |ctx, entry| {
             let is_property = held
                 .0
                 .and_then(|properties| ctx.as_dictionary(properties))
@@ -114,7 +90,7 @@ impl Adapter<'_> {
             let Some(property) = def.properties.iter().find(named).filter(applies) else {
                 return Ok(Some(entry));
             };
-            let is_default = default_of(property, self.parser, ctx) == Some(entry.value);
+            let is_default = self.parser.property_default(ctx, property) == Some(entry.value);
             let name = Escaped(property.name.as_bytes());
             let value = match (property.storage, &property.kept_as) {
                 (Storage::Derived, _) => return Ok(None),
@@ -137,7 +113,7 @@ impl Adapter<'_> {
     /// What the IR holds. A value that is in that form already, or cannot be translated, stays as it is.
     pub fn restore(&mut self, ctx: &mut Context, stored: Dictionaries) -> Dictionaries {
         let def = self.def;
-        let held = map_entries(ctx, stored, |ctx, entry| {
+        let held = ctx.map_entries(stored, |ctx, entry| {
             let name = match &ctx[entry.name] {
                 b"operand_segment_sizes" => mlirbc_tables::OPERAND_SEGMENTS.as_bytes(),
                 name => name,
@@ -210,11 +186,6 @@ fn held_form(property: &PropertyDef) -> Form<'_> {
     Form(&property.class, &property.value_type)
 }
 
-/// The value that a property has if it is left out.
-pub(crate) fn default_of(property: &PropertyDef, parser: &mut EntryParser, ctx: &mut Context) -> Option<Attr> {
-    parser.attribute(ctx, property.presence.default_value()?.as_bytes()).ok()
-}
-
 /// The name of the enum that a class is, or that its attribute's one parameter is.
 fn enum_of(profile: &Profile, class: &AttrClass) -> Option<String> {
     match class {
@@ -256,14 +227,14 @@ fn with_case(profile: &Profile, ctx: &mut Context, class: &AttrClass, ty: Type, 
 }
 
 fn without_absent_groups(ctx: &mut Context, def: &OpDef, segments: &PropertyDef, sizes: Attr) -> Option<Attr> {
-    let sizes = ctx.as_integers(sizes)?.into_iter().zip(groups_of(def, segments));
+    let sizes = ctx.as_integers(sizes)?.into_iter().zip(def.segment_groups(segments));
     let sizes: SmallVec<i64, 8> = sizes.filter(|(_, group)| !group.absent).map(|(size, _)| size).collect();
     Some(ctx.dense_array(Type::I32, &sizes))
 }
 
 fn with_absent_groups(ctx: &mut Context, def: &OpDef, segments: &PropertyDef, sizes: Attr) -> Option<Attr> {
     let mut stored = ctx.as_integers(sizes)?.into_iter();
-    let sizes = groups_of(def, segments).iter().map(|group| if group.absent { Some(0) } else { stored.next() });
+    let sizes = def.segment_groups(segments).iter().map(|group| if group.absent { Some(0) } else { stored.next() });
     let sizes: SmallVec<i64, 8> = sizes.collect::<Option<_>>()?;
     stored.next().is_none().then(|| ctx.dense_array(Type::I32, &sizes))
 }

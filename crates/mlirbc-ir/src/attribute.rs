@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::id::define_id;
 use crate::number::sign_extend;
-use crate::{AffineMap, Context, Data, IntegerSet, List, Resource, Signedness, Str, Type, TypeKind};
+use crate::{AffineMap, Context, Data, Dictionaries, IntegerSet, List, Resource, Signedness, Str, Type, TypeKind};
 
 define_id! {
     /// An interned attribute. Index its context with it to get the [`AttrKind`].
@@ -248,6 +248,29 @@ impl Context {
     pub fn sorted_dictionary(&mut self, entries: &[NamedAttr]) -> Attr {
         let entries = self.list(entries);
         self.attr(AttrKind::Dictionary(entries))
+    }
+
+    /// Gives both dictionaries of an op with each entry as `change` makes it, or without it. Properties that are no
+    /// dictionary stay as they are.
+    pub fn map_entries(
+        &mut self,
+        (properties, attributes): Dictionaries,
+        mut change: impl FnMut(&mut Self, NamedAttr) -> Result<Option<NamedAttr>, String>,
+    ) -> Result<Dictionaries, String> {
+        let mut map = |dictionary: Attr| {
+            let Some(entries) = self.as_dictionary(dictionary) else { return Ok(dictionary) };
+            let entries = SmallVec::<NamedAttr, 16>::from(entries);
+            let changed = entries.into_iter().filter_map(|entry| change(self, entry).transpose());
+            let mut changed = changed.collect::<Result<SmallVec<NamedAttr, 16>, _>>()?;
+            let dictionary = self.dictionary(&mut changed);
+            match changed.array_windows().find(|[first, second]| first.name == second.name) {
+                Some([entry, _]) => {
+                    Err(format!("two of its attributes would be named '{}'", self[entry.name].escape_ascii()))
+                }
+                None => Ok(dictionary),
+            }
+        };
+        Ok((properties.map(&mut map).transpose()?, map(attributes)?))
     }
 
     /// An attribute that equals no other.

@@ -2,7 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::{Attr, AttrKind, Context, IdMap, Type, TypeKind};
+use crate::parts::{Part, Visitor};
+use crate::{Attr, AttrKind, Context, IdMap, List, ListItem, Str, Type, TypeKind};
 
 /// An attribute or a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +63,11 @@ impl<V: Clone + Default> IndexMut<Entity> for EntityMap<V> {
 }
 
 impl Context {
+    /// Every attribute and type interned so far.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> + use<> {
+        self.attrs().map(Entity::from).chain(self.types().map(Entity::from))
+    }
+
     /// Whether an entity is bytes in an encoding that is not known.
     pub fn is_undecoded(&self, entity: Entity) -> bool {
         match entity {
@@ -70,48 +76,69 @@ impl Context {
         }
     }
 
-    /// Calls `visit` with what an entity holds directly. Names are not counted as attributes.
-    pub fn for_each_child(&self, entity: Entity, mut visit: impl FnMut(Entity)) {
+    /// What a dialect's attribute or type is, unless it is builtin or undecoded.
+    #[inline]
+    pub fn dialect_entity(&self, entity: Entity) -> Option<DialectEntity> {
         match entity {
-            Entity::Attr(attr) => self.attr_children(self[attr], &mut visit),
-            Entity::Type(ty) => self.type_children(self[ty], &mut visit),
+            Entity::Attr(attr) => match self[attr] {
+                AttrKind::Dialect { name, parameters, .. } => Some(DialectEntity::Described { name, parameters }),
+                AttrKind::Verbatim { dialect, body, .. } => Some(DialectEntity::Verbatim { dialect, body }),
+                _ => None,
+            },
+            Entity::Type(ty) => match self[ty] {
+                TypeKind::Dialect { name, parameters } => Some(DialectEntity::Described { name, parameters }),
+                TypeKind::Verbatim { dialect, body } => Some(DialectEntity::Verbatim { dialect, body }),
+                _ => None,
+            },
         }
     }
 
-    fn attr_children(&self, kind: AttrKind, visit: &mut impl FnMut(Entity)) {
-        match kind {
-            AttrKind::Type(ty) | AttrKind::DenseArray { element: ty, .. } => visit(ty.into()),
-            AttrKind::Array(items) | AttrKind::SymbolRef { nested: items, .. } => each(&self[items], visit),
-            AttrKind::Dictionary(entries) => each(self[entries].iter().map(|entry| &entry.value), visit),
-            AttrKind::Sparse { indices, values, .. } => each(&[indices, values], visit),
-            AttrKind::Distinct { referenced: child, .. } | AttrKind::NameLocation { child, .. } => visit(child.into()),
-            AttrKind::CallSiteLocation { callee, caller } => each(&[callee, caller], visit),
-            AttrKind::FusedLocation { locations, metadata } => each(self[locations].iter().chain(&metadata), visit),
-            AttrKind::Dialect { parameters, .. } => each(self[parameters].iter().flatten(), visit),
-            AttrKind::String(_) => return,
-            _ => {}
+    /// The text of an attribute or a type that is kept as it was written.
+    pub fn verbatim_text(&self, entity: Entity) -> Option<&[u8]> {
+        match self.dialect_entity(entity)? {
+            DialectEntity::Verbatim { body, .. } => Some(&self[body]),
+            DialectEntity::Described { .. } => None,
         }
-        each(&kind.ty(), visit);
     }
 
-    fn type_children(&self, kind: TypeKind, visit: &mut impl FnMut(Entity)) {
-        each(&kind.element(), visit);
-        match kind {
-            TypeKind::Complex(element) => visit(element.into()),
-            TypeKind::Tuple(types) => each(&self[types], visit),
-            TypeKind::Function { inputs, results } | TypeKind::Graph { inputs, results } => {
-                each(self[inputs].iter().chain(&self[results]), visit);
-            }
-            TypeKind::Tensor { encoding: attr, .. } | TypeKind::UnrankedMemRef { space: attr, .. } => {
-                each(&attr, visit)
-            }
-            TypeKind::MemRef { layout, space, .. } => each([&layout].into_iter().chain(&space), visit),
-            TypeKind::Dialect { parameters, .. } => each(self[parameters].iter().flatten(), visit),
-            _ => {}
+    /// Calls `visit` with what an entity holds directly. Names are not counted as attributes.
+    #[inline]
+    pub fn for_each_child(&self, entity: Entity, visit: impl FnMut(Entity)) {
+        let mut children = Children { ctx: self, visit };
+        match entity {
+            Entity::Attr(attr) => { self[attr] }.visit(&mut children),
+            Entity::Type(ty) => { self[ty] }.visit(&mut children),
         }
     }
 }
 
-fn each<'a, T: Copy + Into<Entity> + 'a>(items: impl IntoIterator<Item = &'a T>, visit: &mut impl FnMut(Entity)) {
-    items.into_iter().for_each(|&item| visit(item.into()));
+/// One view of the attributes and types of dialects.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "the fields are those of `AttrKind`")]
+pub enum DialectEntity {
+    /// A table describes it.
+    Described { name: Str, parameters: List<Option<Attr>> },
+    /// It is kept as it was written.
+    Verbatim { dialect: Str, body: Str },
+}
+
+struct Children<'a, F> {
+    ctx: &'a Context,
+    visit: F,
+}
+
+impl<F: FnMut(Entity)> Visitor for Children<'_, F> {
+    fn attr(&mut self, attr: &mut Attr) {
+        (self.visit)(Entity::Attr(*attr));
+    }
+
+    fn ty(&mut self, ty: &mut Type) {
+        (self.visit)(Entity::Type(*ty));
+    }
+
+    fn list<T: Part + ListItem>(&mut self, list: &mut List<T>) {
+        if T::HOLDS_ENTITIES {
+            self.ctx[*list].iter().for_each(|&item| { item }.visit(self));
+        }
+    }
 }

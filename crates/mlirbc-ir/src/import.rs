@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use crate::location::FileIndexing;
+use crate::parts::{Part, Visitor};
 use crate::stack::deepen;
 use crate::{
-    AffineExpr, AffineExprKind, Attr, AttrKind, Context, Data, Entity, Id, IdMap, List, ListItem, NamedAttr, OpName,
-    Resource, Str, TooLarge, Type, TypeKind,
+    AffineExpr, AffineExprKind, Attr, AttrKind, Context, Data, Entity, Id, IdMap, List, ListItem, OpName, Resource,
+    ResourceValue, Str, TooLarge, Type,
 };
 
 /// How much a context held at some time. A clone made then has the same ids up to there.
@@ -41,6 +42,7 @@ pub struct Importer<'a> {
     attrs: IdMap<Attr, Option<Attr>>,
     types: IdMap<Type, Option<Type>>,
     expressions: IdMap<AffineExpr, Option<AffineExpr>>,
+    resources: IdMap<Resource, Option<Resource>>,
     depth: usize,
 }
 
@@ -79,6 +81,7 @@ impl<'a> Importer<'a> {
             attrs: IdMap::default(),
             types: IdMap::default(),
             expressions: IdMap::default(),
+            resources: IdMap::default(),
             depth: 0,
         }
     }
@@ -121,11 +124,64 @@ impl<'a> Importer<'a> {
         *self.op_names[name].get_or_insert_with(|| ctx.op_name(&self.source[name]))
     }
 
-    /// The resource with the same dialect and key. Its value is not copied.
+    /// The counterpart of a resource, with its value. It gets another key if the destination has other data under its
+    /// own. In a clone of the destination, a key stands for the same resource as there.
     pub fn resource(&mut self, ctx: &mut Context, resource: Resource) -> Resource {
-        let dialect = self.str(ctx, self.source.resource_dialect(resource));
-        let key = self.str(ctx, self.source[resource].key);
-        ctx.resource(dialect, key)
+        if let Some(copy) = self.resources[resource] {
+            return copy;
+        }
+        let source = self.source;
+        let dialect = self.str(ctx, source.resource_dialect(resource));
+        let key = &source[source[resource].key];
+        let numbered = (1..).map(|number| [key, format!("_{number}").as_bytes()].concat());
+        let mut keys = [key.to_vec()].into_iter().chain(numbered);
+        // A key of the source may yet be needed as it is.
+        let is_usable =
+            |new: &Vec<u8>| !self.is_taken(ctx, resource, new) && (new == key || source.find_str(new).is_none());
+        let key = keys.find(is_usable).map(|key| ctx.str(key)).expect("the numbers do not end");
+        let copy = ctx.resource(dialect, key);
+        if let Some(mut value) = source[resource].value.clone() {
+            if let ResourceValue::String(string) = &mut value {
+                *string = self.str(ctx, *string);
+            }
+            ctx.set_resource_value(copy, Some(value));
+        }
+        *self.resources[resource].insert(copy)
+    }
+
+    /// Whether an entity is verbatim text that names a resource which would get another key. A copy of it would name
+    /// the wrong data.
+    pub fn clashes(&self, ctx: &Context, entity: Entity) -> bool {
+        let mut named = self.source.resources_named_in(self.source.verbatim_text(entity).unwrap_or_default());
+        named.any(|resource| self.is_taken(ctx, resource, &self.source[self.source[resource].key]))
+    }
+
+    /// Whether any entity of the source [clashes](Self::clashes).
+    pub(crate) fn any_clashes(&self, ctx: &Context) -> bool {
+        !self.is_clone() && self.source.entities().any(|entity| self.clashes(ctx, entity))
+    }
+
+    fn is_clone(&self) -> bool {
+        self.shared.strings > 0
+    }
+
+    /// Whether the destination has other data than that of `resource` under `key`.
+    fn is_taken(&self, ctx: &Context, resource: Resource, key: &[u8]) -> bool {
+        let source = self.source;
+        let names = ctx.find_str(&source[source.resource_dialect(resource)]).zip(ctx.find_str(key));
+        let theirs = names.and_then(|(dialect, key)| ctx.find_resource(dialect, key)).filter(|_| !self.is_clone());
+        theirs.is_some_and(|theirs| match (&source[resource].value, &ctx[theirs].value) {
+            (&Some(ResourceValue::String(ours)), &Some(ResourceValue::String(theirs))) => source[ours] != ctx[theirs],
+            (ours, theirs) => ours != theirs,
+        })
+    }
+
+    #[inline]
+    fn bring_named_resources(&mut self, ctx: &mut Context, entity: Entity) {
+        let source = self.source;
+        if let Some(text) = source.verbatim_text(entity) {
+            source.resources_named_in(text).for_each(|resource| _ = self.resource(ctx, resource));
+        }
     }
 
     fn copy_str(&mut self, ctx: &mut Context, string: Str) -> Str {
@@ -154,125 +210,63 @@ impl<'a> Importer<'a> {
                 ctx.distinct(referenced)
             }
             mut kind => {
-                self.move_attr_parts(ctx, &mut kind);
+                kind.visit(&mut Import { importer: self, ctx });
+                self.bring_named_resources(ctx, attr.into());
                 ctx.attr(kind)
             }
         }
     }
 
-    fn move_attr_parts(&mut self, ctx: &mut Context, kind: &mut AttrKind) {
-        use AttrKind as K;
-        match kind {
-            K::Unit | K::UnknownLocation => {}
-            K::Integer { ty, .. } | K::Float { ty, .. } | K::Type(ty) => moved!(self, ctx, ty),
-            K::WideInteger { ty, words } => moved!(self, ctx, ty, words),
-            K::String(string) | K::FileLocation { file: string, .. } | K::FileRange { file: string, .. } => {
-                moved!(self, ctx, string)
-            }
-            K::TypedString { value, ty } => moved!(self, ctx, value, ty),
-            K::Array(items) => moved!(self, ctx, items),
-            K::Dictionary(entries) => moved!(self, ctx, entries),
-            K::SymbolRef { root, nested } => moved!(self, ctx, root, nested),
-            K::AffineMap(crate::AffineMap { results, .. }) => moved!(self, ctx, results),
-            K::IntegerSet(crate::IntegerSet { constraints, equalities, .. }) => {
-                moved!(self, ctx, constraints, equalities)
-            }
-            K::Strided { strides, .. } => moved!(self, ctx, strides),
-            K::DenseArray { element: ty, data } | K::Dense { ty, data, .. } => moved!(self, ctx, ty, data),
-            K::DenseStrings { ty, strings } => moved!(self, ctx, ty, strings),
-            K::DenseResource { ty, resource } => moved!(self, ctx, ty, resource),
-            K::Sparse { ty, indices, values } => moved!(self, ctx, ty, indices, values),
-            K::Distinct { referenced, .. } => moved!(self, ctx, referenced),
-            K::NameLocation { name, child } => moved!(self, ctx, name, child),
-            K::CallSiteLocation { callee, caller } => moved!(self, ctx, callee, caller),
-            K::FusedLocation { locations, metadata } => moved!(self, ctx, locations, metadata),
-            K::Dialect { name, parameters, ty } => moved!(self, ctx, name, parameters, ty),
-            K::Verbatim { dialect, body, ty } => moved!(self, ctx, dialect, body, ty),
-            K::Undecoded { dialect, bytes } => moved!(self, ctx, dialect, bytes),
-        }
-    }
-
     fn copy_type(&mut self, ctx: &mut Context, ty: Type) -> Type {
-        use TypeKind as K;
         let mut kind = self.source[ty];
-        match &mut kind {
-            K::Integer { .. } | K::Index | K::Float(_) | K::None | K::Token => {}
-            K::Complex(element) | K::UnrankedTensor { element } => moved!(self, ctx, element),
-            K::Tuple(types) => moved!(self, ctx, types),
-            K::Function { inputs, results } | K::Graph { inputs, results } => moved!(self, ctx, inputs, results),
-            K::Vector { shape, scalable, element } => moved!(self, ctx, shape, scalable, element),
-            K::Tensor { shape, element, encoding } => moved!(self, ctx, shape, element, encoding),
-            K::MemRef { shape, element, layout, space } => moved!(self, ctx, shape, element, layout, space),
-            K::UnrankedMemRef { element, space } => moved!(self, ctx, element, space),
-            K::Dialect { name, parameters } => moved!(self, ctx, name, parameters),
-            K::Verbatim { dialect, body } => moved!(self, ctx, dialect, body),
-            K::Undecoded { dialect, bytes } => moved!(self, ctx, dialect, bytes),
-        }
+        kind.visit(&mut Import { importer: self, ctx });
+        self.bring_named_resources(ctx, ty.into());
         ctx.ty(kind)
     }
 }
 
-/// Replaces each of some fields by its counterpart.
-macro_rules! moved {
-    ($importer:expr, $ctx:expr, $($field:ident),+) => {{
-        $(*$field = $field.import($importer, $ctx);)+
-    }};
+/// Replaces each part by its counterpart.
+struct Import<'a, 'source> {
+    importer: &'a mut Importer<'source>,
+    ctx: &'a mut Context,
 }
-use moved;
 
-/// A field of an attribute or a type.
-trait Part: Copy {
-    /// Numbers mean the same everywhere.
-    fn import(self, _: &mut Importer<'_>, _: &mut Context) -> Self {
-        self
+impl Visitor for Import<'_, '_> {
+    fn attr(&mut self, attr: &mut Attr) {
+        *attr = self.importer.attr(self.ctx, *attr);
     }
-}
 
-impl Part for i64 {}
-impl Part for u64 {}
-impl Part for bool {}
-
-macro_rules! parts {
-    ($($id:ty: $method:ident),+) => {$(
-        impl Part for $id {
-            fn import(self, importer: &mut Importer<'_>, ctx: &mut Context) -> Self {
-                importer.$method(ctx, self)
-            }
-        }
-    )+};
-}
-
-parts!(Str: str, Attr: attr, Type: ty, AffineExpr: expression, Resource: resource);
-
-impl Part for Data {
-    fn import(self, importer: &mut Importer<'_>, ctx: &mut Context) -> Self {
-        ctx.shared_data(importer.source[self].clone())
+    fn ty(&mut self, ty: &mut Type) {
+        *ty = self.importer.ty(self.ctx, *ty);
     }
-}
 
-impl Part for NamedAttr {
-    fn import(self, importer: &mut Importer<'_>, ctx: &mut Context) -> Self {
-        Self { name: importer.str(ctx, self.name), value: importer.attr(ctx, self.value) }
+    fn list<T: Part + ListItem>(&mut self, list: &mut List<T>) {
+        let mut items = SmallVec::<T, 8>::from(&self.importer.source[*list]);
+        items.iter_mut().for_each(|item| item.visit(self));
+        *list = self.ctx.list(&items);
     }
-}
 
-impl<T: Part> Part for Option<T> {
-    fn import(self, importer: &mut Importer<'_>, ctx: &mut Context) -> Self {
-        self.map(|part| part.import(importer, ctx))
+    fn str(&mut self, string: &mut Str) {
+        *string = self.importer.str(self.ctx, *string);
     }
-}
 
-impl<T: Part + ListItem> Part for List<T> {
-    fn import(self, importer: &mut Importer<'_>, ctx: &mut Context) -> Self {
-        let source = importer.source;
-        let items: SmallVec<T, 8> = source[self].iter().map(|item| item.import(importer, ctx)).collect();
-        ctx.list(&items)
+    fn data(&mut self, data: &mut Data) {
+        *data = self.ctx.shared_data(self.importer.source[*data].clone());
+    }
+
+    fn expression(&mut self, expression: &mut AffineExpr) {
+        *expression = self.importer.expression(self.ctx, *expression);
+    }
+
+    fn resource(&mut self, resource: &mut Resource) {
+        *resource = self.importer.resource(self.ctx, *resource);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::NamedAttr;
 
     fn sample(ctx: &mut Context) -> Attr {
         let tensor = ctx.tensor(&[3], Type::I32);

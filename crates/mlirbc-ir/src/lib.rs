@@ -2,7 +2,8 @@
 //!
 //! A [`Module`] is a [`Context`] and a [`Body`]. The context interns strings, lists, attributes and
 //! types, so each is a 32-bit id and equal things have equal ids. The body holds ops, values,
-//! blocks and regions in vectors. Nothing here knows text, bytecode or any dialect but `builtin`.
+//! blocks and regions in vectors, and an [`Editor`] changes them safely. Nothing here knows text,
+//! bytecode or any dialect but `builtin`.
 //!
 //! ```
 //! use mlirbc_ir::{Context, Type, TypeKind};
@@ -20,6 +21,7 @@ mod blob;
 mod body;
 mod context;
 mod dense;
+mod edit;
 mod entity;
 mod expansion;
 mod id;
@@ -32,8 +34,10 @@ mod module;
 pub mod number;
 mod op_ref;
 pub mod parallel;
+mod parts;
 mod resource;
 mod rewrite;
+mod search;
 mod signature;
 pub mod stack;
 mod types;
@@ -42,10 +46,11 @@ mod use_order;
 pub use affine::{AffineExpr, AffineExprKind, AffineMap, AffineOp, IntegerSet};
 pub use attribute::{Attr, AttrKind, NamedAttr};
 pub use blob::{Blob, Data};
-pub use body::{Block, Body, Definition, NewOp, Op, Region, Shift, Use, Value, Values};
+pub use body::{Block, Body, Definition, Dictionaries, NewOp, Op, Region, Shift, Use, Value, Values};
 pub use context::{Context, OpName, Str};
 pub use dense::{ElementLayout, Elements};
-pub use entity::{Entity, EntityMap};
+pub use edit::{EditError, EditErrorKind, EditResult, Editor, OpSpec, Operand, Position, Schema};
+pub use entity::{DialectEntity, Entity, EntityMap};
 pub use expansion::TooLarge;
 pub use id::{Id, IdMap};
 pub use import::{Importer, Mark};
@@ -56,6 +61,7 @@ pub use number::FloatKind;
 pub use op_ref::OpRef;
 pub use resource::{ExternalResources, Resource, ResourceEntry, ResourceValue};
 pub use rewrite::Rewriter;
+pub use search::Search;
 pub use signature::{Signature, Signatures};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind};
 pub use use_order::UseOrders;

@@ -1,6 +1,6 @@
 //! One file's worth of IR.
 
-use crate::{Body, Context, ExternalResources, Op, OpRef};
+use crate::{Attr, Block, Body, Context, ExternalResources, Id, NewOp, Op, OpRef};
 
 /// A root op, with everything it refers to.
 #[derive(Clone)]
@@ -16,6 +16,27 @@ pub struct Module {
 }
 
 impl Module {
+    /// A `builtin.module` with no ops, at an unknown location.
+    pub fn empty() -> Self {
+        let (mut ctx, mut body) = (Context::new(), Body::default());
+        let (region, block) = (body.add_region(), body.add_block());
+        body.push_block(region, block);
+        let name = ctx.op_name("builtin.module");
+        let root = body.add_op(NewOp { regions: &[region], ..NewOp::new(name, Attr::UNKNOWN_LOCATION) });
+        Self { ctx, body, root, external_resources: Vec::new() }
+    }
+
+    /// The first block of the root op.
+    pub fn top_block(&self) -> Option<Block> {
+        self.op(self.root).entry_block()
+    }
+
+    /// Whether an op is part of the module, and has not been erased.
+    #[inline]
+    pub fn contains(&self, op: Op) -> bool {
+        op == self.root || op.index() < self.body.op_count() && self.body.parent_block(op).is_some()
+    }
+
     /// A view of one op.
     #[inline]
     pub fn op(&self, id: Op) -> OpRef<'_> {

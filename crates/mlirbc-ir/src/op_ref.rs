@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use crate::{Attr, Block, Body, Context, Definition, NamedAttr, Op, Region, Type, Value, Values};
+use crate::{Attr, Block, Body, Context, Definition, Entity, NamedAttr, Op, Region, Type, Value, Values};
 
 /// An op together with the context and body it lives in.
 #[derive(Clone, Copy)]
@@ -64,6 +64,11 @@ impl<'a> OpRef<'a> {
         self.body.results(self.id)
     }
 
+    /// The first result.
+    pub fn result(self) -> Option<Value> {
+        self.results().get(0)
+    }
+
     /// The types of the results.
     #[inline]
     pub fn result_types(self) -> &'a [Type] {
@@ -80,6 +85,20 @@ impl<'a> OpRef<'a> {
     #[inline]
     pub fn regions(self) -> &'a [Region] {
         self.body.regions(self.id)
+    }
+
+    /// The first block of the first region.
+    pub fn entry_block(self) -> Option<Block> {
+        self.body.entry_block(*self.regions().first()?)
+    }
+
+    /// All the attributes, types and locations that the op and its blocks' arguments hold directly.
+    pub fn entities(self) -> impl Iterator<Item = Entity> + use<'a> {
+        let Self { body, id, .. } = self;
+        let attrs = body.properties(id).into_iter().chain([body.attributes(id), self.location()]);
+        let arguments =
+            body.block_arguments(id).flat_map(|it| [body.value_type(it).into(), body.value_location(it).into()]);
+        attrs.map(Entity::from).chain(self.result_types().iter().map(|&ty| ty.into())).chain(arguments)
     }
 
     /// The properties by name. There are none if the op holds something else than a dictionary.

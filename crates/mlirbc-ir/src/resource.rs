@@ -70,6 +70,11 @@ impl Context {
         Resource::at(position)
     }
 
+    /// The resource of a dialect with this key, if there is one.
+    pub fn find_resource(&self, dialect: Str, key: Str) -> Option<Resource> {
+        self.resources.names.find(&(dialect, key)).map(Resource::at)
+    }
+
     /// The dialect that a resource belongs to.
     pub fn resource_dialect(&self, resource: Resource) -> Str {
         self.resources.names.values[resource.index()].0

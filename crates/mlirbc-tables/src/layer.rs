@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use mlirbc_ir::Entity;
+
 use crate::TableError;
 use crate::decode::dialect_of;
 use crate::limits::MAX_NAMES;
@@ -36,6 +38,14 @@ pub enum Kind {
 impl Kind {
     /// Every kind.
     pub const ALL: [Self; 6] = [Self::Dialect, Self::Op, Self::Attribute, Self::Type, Self::Enum, Self::Switches];
+
+    /// The kind of entry that describes an attribute or a type.
+    pub fn of(entity: Entity) -> Self {
+        match entity {
+            Entity::Attr(_) => Self::Attribute,
+            Entity::Type(_) => Self::Type,
+        }
+    }
 
     /// The word that starts an entry of this kind.
     pub fn keyword(self) -> &'static str {

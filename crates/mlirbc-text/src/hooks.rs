@@ -1,6 +1,6 @@
 //! Rust code that tables name, for the syntax that a declarative format cannot express.
 
-use mlirbc_ir::{Attr, Body, Context, Entity, Op, Str, Type};
+use mlirbc_ir::{Attr, Body, Context, EditResult, Editor, Entity, Op, Str, Type};
 use mlirbc_tables::{OpView, Profile};
 
 use crate::{Arguments, Namer, OpState, Parser, Printer, Result, Types};
@@ -23,6 +23,9 @@ pub type ParameterValues = [Option<Attr>; 8];
 
 /// Changes an op once it is read.
 pub type FinishHook = fn(&mut Context, &mut Body, Op, &Profile);
+
+/// Rewrites an op that moves to another profile. It may insert, move and erase ops.
+pub type RewriteHook = fn(&mut Editor<'_>, Op) -> EditResult;
 
 /// Gives the types that follow from one type, or `None` if that is of the wrong kind.
 pub type TransformHook = fn(&mut Context, Type) -> Option<Types>;
@@ -56,6 +59,8 @@ pub enum Hook {
     Infer(ParseOp),
     /// Changes an op after it is read, in whatever form.
     Finish(FinishHook),
+    /// Rewrites an op as it moves between profiles, or refuses to.
+    Rewrite(RewriteHook),
     /// Names an op's results, and the arguments of its entry blocks.
     Names(fn(OpView<'_>, &mut Namer)),
     /// Chooses the alias of an attribute or type, if it should have one.

@@ -20,7 +20,7 @@ pub use cursor::{Cursor, Number, Position};
 pub use error::{Note, ParseError, Result};
 pub use format::Arguments;
 pub use grammar::Grammar;
-pub use hooks::{FinishHook, Hook, HookSet, ParameterValues, Printed, TransformHook};
+pub use hooks::{FinishHook, Hook, HookSet, ParameterValues, Printed, RewriteHook, TransformHook};
 pub use output::Output;
 pub use parser::{
     Argument, EntryParser, Location, OpState, Operand, Operands, ParseOptions, Parsed, Parser, Shape, Sharing, Types,

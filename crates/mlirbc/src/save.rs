@@ -125,9 +125,9 @@ impl Document {
     /// lost, or if the profile requires something that does not follow from the IR.
     pub fn retargeted(&self, target: &str) -> Result<Self> {
         let mut moved = Self { grammar: self.dialects.grammar(target)?, ..self.clone() };
-        match mlirbc_bytecode::retarget(&mut moved.module, &self.grammar, &moved.grammar) {
+        match mlirbc_transform::retarget(&mut moved.module, &self.grammar, &moved.grammar) {
             Ok(()) => Ok(moved),
-            Err(error) => Err(self.refuse(error.op(), &error)),
+            Err(error) => Err(self.refuse(error.op, error)),
         }
     }
 }

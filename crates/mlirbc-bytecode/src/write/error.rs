@@ -5,7 +5,7 @@ use std::fmt;
 use mlirbc_container::Escaped;
 use mlirbc_ir::{Op, OpRef};
 
-/// Why IR cannot be written faithfully, or cannot be moved to another profile.
+/// Why IR cannot be written faithfully.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WriteError {
     message: String,

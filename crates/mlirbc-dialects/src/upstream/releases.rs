@@ -1,6 +1,6 @@
 //! Hooks for the ops that other releases shape differently, in what follows from the rest of the op.
 
-use mlirbc_ir::{Attr, Block, Body, Context, DYNAMIC, NamedAttr, Op, OpRef, Type, Values};
+use mlirbc_ir::{Attr, Body, Context, DYNAMIC, EditResult, Editor, Module, NamedAttr, Op, OpRef, Type, Values};
 use mlirbc_tables::{OPERAND_SEGMENTS, Profile};
 use mlirbc_text::{Hook, HookSet};
 
@@ -15,16 +15,16 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("loop_segments", Hook::Finish(loop_segments)),
         ("unpack_segments", Hook::Finish(unpack_segments)),
         ("output_shape", Hook::Finish(output_shape)),
-        ("in_bounds", Hook::Finish(in_bounds)),
-        ("dynamic_basis", Hook::Finish(dynamic_basis)),
-        ("add_result", Hook::Finish(|_, body, op, _| add_result(body, op))),
+        ("in_bounds", Hook::Rewrite(in_bounds)),
+        ("dynamic_basis", Hook::Rewrite(dynamic_basis)),
+        ("add_result", Hook::Rewrite(add_result)),
         ("drop_result", Hook::Finish(|_, body, op, _| body.set_results(op, Values::default()))),
-        ("forget_maps", Hook::Finish(forget_maps)),
-        ("add_init_argument", Hook::Finish(add_init_argument)),
+        ("forget_maps", Hook::Rewrite(forget_maps)),
+        ("add_init_argument", Hook::Rewrite(add_init_argument)),
         ("drop_init_argument", Hook::Finish(drop_init_argument)),
         ("join_thread_modes", Hook::Finish(join_thread_modes)),
-        ("forget_thread_mode", Hook::Finish(forget_thread_mode)),
-        ("properties_to_attributes", Hook::Finish(properties_to_attributes)),
+        ("forget_thread_mode", Hook::Rewrite(forget_thread_mode)),
+        ("properties_to_attributes", Hook::Rewrite(properties_to_attributes)),
     ],
 };
 
@@ -68,57 +68,48 @@ fn output_shape(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
 }
 
 /// A transfer that does not say which dimensions stay in bounds promises it of none.
-fn in_bounds(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
-    derive(ctx, body, op, "in_bounds", |ctx, body| {
-        let map = ctx.as_affine_map(OpRef { ctx, body, id: op }.get("permutation_map")?)?;
-        Some(ctx.array(&vec![Attr::FALSE; ctx[map.results].len()]))
-    });
+fn in_bounds(editor: &mut Editor<'_>, op: Op) -> EditResult {
+    let view = editor.op(op);
+    let map = view.get("permutation_map").and_then(|map| view.ctx.as_affine_map(map));
+    let (Some(map), None) = (map, view.get("in_bounds")) else { return Ok(()) };
+    let flags = vec![Attr::FALSE; view.ctx[map.results].len()];
+    let flags = editor.ctx().array(&flags);
+    editor.set_attribute(op, "in_bounds", flags)
 }
 
 /// An `affine.delinearize_index` without a static basis has all of its basis as operands.
-fn dynamic_basis(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
-    derive(ctx, body, op, "static_basis", |ctx, body| {
-        Some(ctx.dense_array(Type::I64, &vec![DYNAMIC; body.operands(op).len().checked_sub(1)?]))
-    });
+fn dynamic_basis(editor: &mut Editor<'_>, op: Op) -> EditResult {
+    let ([_, basis @ ..], None) = (editor.op(op).operands(), editor.op(op).get("static_basis")) else { return Ok(()) };
+    let basis = vec![DYNAMIC; basis.len()];
+    let basis = editor.ctx().dense_array(Type::I64, &basis);
+    editor.set_attribute(op, "static_basis", basis)
 }
 
 /// Gives an op that has no result one of its operand's type, which nothing uses.
-fn add_result(body: &mut Body, op: Op) {
-    if let (&[operand], true) = (body.operands(op), body.results(op).is_empty()) {
-        let result = body.add_values([body.value_type(operand)]);
-        body.set_results(op, result);
-    }
+fn add_result(editor: &mut Editor<'_>, op: Op) -> EditResult {
+    let (&[operand], None) = (editor.op(op).operands(), editor.op(op).result()) else { return Ok(()) };
+    editor.set_results(op, &[editor.module().body.value_type(operand)])
 }
 
 /// The maps that linalg's verifier leaves on an op are a cache, which a producer that wants it fills again.
-fn forget_maps(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
-    let mut entries = OpRef { ctx, body, id: op }.attributes().to_vec();
-    entries.retain(|entry| ctx[entry.name] != *MEMOIZED.as_bytes());
-    body.set_attributes(op, ctx.sorted_dictionary(&entries));
+fn forget_maps(editor: &mut Editor<'_>, op: Op) -> EditResult {
+    editor.remove_attribute(op, MEMOIZED).map(drop)
 }
 
 /// Gives the body of a `linalg.map` an argument for the output too.
-fn add_init_argument(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
-    let Some((block, &init)) = entry_block(body, op).zip(body.operands(op).last()) else { return };
-    let old = body.arguments(block);
-    if old.len() + 1 != body.operands(op).len() {
-        return;
-    }
-    let types = [body.value_types(old), &[ctx.element_or_self(body.value_type(init))]].concat();
-    let locations: Vec<Attr> =
-        old.iter().map(|argument| body.value_location(argument)).chain([body.location(op)]).collect();
-    let new = body.add_values(types);
-    body.set_arguments(block, new, locations);
-    for operand in body.walk(op).flat_map(|inner| body.uses(inner)).collect::<Vec<_>>() {
-        if let Some(argument) = old.position(body.used_value(operand)).and_then(|position| new.get(position)) {
-            body.set_used_value(operand, argument);
+fn add_init_argument(editor: &mut Editor<'_>, op: Op) -> EditResult {
+    let view = editor.op(op);
+    match view.entry_block().zip(view.operand_types().last()) {
+        Some((block, init)) if view.body.arguments(block).len() + 1 == view.operands().len() => {
+            editor.add_arguments(block, &[view.ctx.element_or_self(init)])
         }
+        _ => Ok(()),
     }
 }
 
 /// Takes the argument for the output from the body of a `linalg.map`. If it is in use, the op cannot be written.
-fn drop_init_argument(_: &mut Context, body: &mut Body, op: Op, _: &Profile) {
-    let Some(block) = entry_block(body, op) else { return };
+fn drop_init_argument(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
+    let Some(block) = (OpRef { ctx, body, id: op }).entry_block() else { return };
     let arguments = body.arguments(block);
     if !arguments.is_empty() && arguments.len() == body.operands(op).len() {
         // The arguments that stay keep their definitions.
@@ -137,10 +128,13 @@ fn join_thread_modes(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
 }
 
 /// The flag alone stands for the general mode.
-fn forget_thread_mode(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
-    if (OpRef { ctx, body, id: op }).integer(THREAD_MODE) == Some(GENERAL_MODE) {
+fn forget_thread_mode(editor: &mut Editor<'_>, op: Op) -> EditResult {
+    if editor.op(op).integer(THREAD_MODE) == Some(GENERAL_MODE) {
+        // A checked edit would join the two again.
+        let Module { ctx, body, .. } = editor.unchecked();
         set_thread_mode(ctx, body, op, 0);
     }
+    Ok(())
 }
 
 fn set_thread_mode(ctx: &mut Context, body: &mut Body, op: Op, mode: i64) {
@@ -149,17 +143,13 @@ fn set_thread_mode(ctx: &mut Context, body: &mut Body, op: Op, mode: i64) {
 }
 
 /// For an op whose properties are ordinary attributes to other producers.
-fn properties_to_attributes(ctx: &mut Context, body: &mut Body, op: Op, _: &Profile) {
-    let view = OpRef { ctx, body, id: op };
-    if !view.properties().is_empty() {
-        let mut entries = [view.properties(), view.attributes()].concat();
-        body.set_attributes(op, ctx.dictionary(&mut entries));
-        body.set_properties(op, None);
+fn properties_to_attributes(editor: &mut Editor<'_>, op: Op) -> EditResult {
+    let mut entries = [editor.op(op).properties(), editor.op(op).attributes()].concat();
+    if !editor.op(op).properties().is_empty() {
+        let Module { ctx, body, .. } = editor.unchecked();
+        body.set_dictionaries(op, (None, ctx.dictionary(&mut entries)));
     }
-}
-
-fn entry_block(body: &Body, op: Op) -> Option<Block> {
-    body.entry_block(*body.regions(op).first()?)
+    Ok(())
 }
 
 /// Sets a property that the op lacks, if `value` gives one.

@@ -1,7 +1,7 @@
 //! Moving all the ops of one body into another.
 
-use super::{Block, BlockData, Body, Definition, Op, OpData, Region, RegionData, Span, Value, Values};
-use crate::{Context, Id, Importer};
+use super::{Block, BlockData, BlockOps, Body, Definition, Op, OpData, Region, RegionData, Span, Value, Values};
+use crate::{Context, EditError, EditResult, Id, Importer};
 
 /// Turns the ids of a body that was [appended](Body::append) into those of its new home.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +45,12 @@ impl Span {
 
 impl Body {
     /// Adds all that `later` holds, as if it had been made here and now. `importer` is from its context to `ctx`.
-    pub fn append(&mut self, later: Self, importer: &mut Importer<'_>, ctx: &mut Context) -> Shift {
+    ///
+    /// Resources come along. It fails, and adds nothing, if one of them [clashes](Importer::clashes).
+    pub fn append(&mut self, later: Self, importer: &mut Importer<'_>, ctx: &mut Context) -> EditResult<Shift> {
+        if importer.any_clashes(ctx) {
+            return Err(EditError::resource_clash());
+        }
         let shift = Shift {
             ops: self.ops.len(),
             values: self.value_types.len(),
@@ -53,7 +58,12 @@ impl Body {
             regions: self.regions.len(),
             uses: self.operands.len(),
         };
-        let Self { ops, blocks, regions, value_types, definitions, operands, use_times, successors, op_regions } =
+        self.blocks.extend(later.blocks.iter().enumerate().map(|(index, block)| BlockData {
+            arguments: shift.values(block.arguments),
+            ops: BlockOps::Listed(later.ops(Block::at(index)).iter().map(|&op| shift.op(op)).collect()),
+            parent: block.parent.map(|region| shift.region(region)),
+        }));
+        let Self { ops, regions, value_types, definitions, operands, use_times, clock, successors, op_regions, .. } =
             later;
         self.ops.extend(ops.into_iter().map(|op| OpData {
             name: importer.op_name(ctx, op.name),
@@ -65,10 +75,6 @@ impl Body {
             results: shift.values(op.results),
             successors: op.successors.shifted(self.successors.len()),
             regions: op.regions.shifted(self.op_regions.len()),
-        }));
-        self.blocks.extend(blocks.into_iter().map(|BlockData { arguments, mut ops, parent }| {
-            ops.iter_mut().for_each(|op| *op = shift.op(*op));
-            BlockData { arguments: shift.values(arguments), ops, parent: parent.map(|region| shift.region(region)) }
         }));
         self.regions.extend(regions.into_iter().map(|RegionData { mut blocks, parent }| {
             blocks.iter_mut().for_each(|block| *block = shift.block(*block));
@@ -83,9 +89,10 @@ impl Body {
             Definition::Pending => Definition::Pending,
         }));
         self.operands.extend(operands.into_iter().map(|value| shift.value(value)));
-        self.use_times.extend(use_times.into_iter().map(|time| time + shift.uses as u32));
+        self.use_times.extend(use_times.into_iter().map(|time| time + self.clock));
+        self.clock += clock;
         self.successors.extend(successors.into_iter().map(|block| shift.block(block)));
         self.op_regions.extend(op_regions.into_iter().map(|region| shift.region(region)));
-        shift
+        Ok(shift)
     }
 }

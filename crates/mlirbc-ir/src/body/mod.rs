@@ -1,14 +1,17 @@
 //! Ops, values, blocks and regions, stored in vectors.
 
 mod append;
+mod block_ops;
+mod read;
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
 pub use self::append::Shift;
+use self::block_ops::{BlockOps, Links};
 use crate::id::define_id;
-use crate::{Attr, Id, OpName, Type};
+use crate::{Attr, Id, IdMap, OpName, Type};
 
 define_id! {
     /// An operation.
@@ -42,7 +45,7 @@ impl Span {
     #[inline]
     fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
         let start = pool.len() as u32;
-        // Most lists are shorter than a call to `memcpy` is long.
+        // A loop beats `memcpy` for lists this short.
         pool.reserve(items.len());
         items.iter().for_each(|&item| pool.push(item));
         Self { start, end: pool.len() as u32 }
@@ -109,9 +112,12 @@ pub enum Definition {
         /// The argument's own location.
         location: Attr,
     },
-    /// It was made ahead of its op or block.
+    /// It was made ahead of its op or block, or has been replaced.
     Pending,
 }
+
+/// The [properties](Body::properties) of an op, and the dictionary of its other attributes.
+pub type Dictionaries = (Option<Attr>, Attr);
 
 /// The parts of an op, for [`Body::add_op`].
 #[derive(Clone, Copy, Debug)]
@@ -166,7 +172,7 @@ struct OpData {
 #[derive(Clone, Default)]
 struct BlockData {
     arguments: Values,
-    ops: SmallVec<Op, 4>,
+    ops: BlockOps,
     parent: Option<Region>,
 }
 
@@ -188,6 +194,10 @@ pub struct Body {
     operands: Vec<Value>,
     /// When each use joined its value's use list. The latest is at the head.
     use_times: Vec<u32>,
+    /// The time of the next use.
+    clock: u32,
+    /// The neighbours of the ops in blocks that were edited.
+    links: IdMap<Op, Links>,
     successors: Vec<Block>,
     op_regions: Vec<Region>,
 }
@@ -220,8 +230,7 @@ impl Body {
     #[inline]
     pub fn add_op(&mut self, new: NewOp<'_>) -> Op {
         let op = Op::at(self.ops.len());
-        let operands = Span::append(&mut self.operands, new.operands);
-        self.use_times.extend(operands.start..operands.end);
+        let operands = self.add_uses(new.operands);
         self.definitions[new.results.0.range()].fill(Definition::Result(op));
         for region in new.regions {
             self.regions[region.index()].parent = Some(op);
@@ -238,6 +247,14 @@ impl Body {
             regions: Span::append(&mut self.op_regions, new.regions),
         });
         op
+    }
+
+    #[inline]
+    fn add_uses(&mut self, values: &[Value]) -> Span {
+        let first = self.clock;
+        self.clock += values.len() as u32;
+        self.use_times.extend(first..self.clock);
+        Span::append(&mut self.operands, values)
     }
 
     /// Makes an op like `model`, with other operands, new results, and no regions or successors.
@@ -272,20 +289,6 @@ impl Body {
         }
     }
 
-    /// Puts an op at the end of a block.
-    #[inline]
-    pub fn push_op(&mut self, block: Block, op: Op) {
-        self.ops[op.index()].parent = Some(block);
-        self.blocks[block.index()].ops.push(op);
-    }
-
-    /// Takes the last op out of a block.
-    pub fn pop_op(&mut self, block: Block) -> Option<Op> {
-        let op = self.blocks[block.index()].ops.pop()?;
-        self.ops[op.index()].parent = None;
-        Some(op)
-    }
-
     /// Puts a block at the end of a region.
     pub fn push_block(&mut self, region: Region, block: Block) {
         self.blocks[block.index()].parent = Some(region);
@@ -293,7 +296,7 @@ impl Body {
     }
 }
 
-/// Changing.
+/// Changing, with no checks. An [`Editor`](crate::Editor) has those.
 impl Body {
     /// Changes the type of a value.
     #[inline]
@@ -334,7 +337,38 @@ impl Body {
         self.ops[op.index()].attributes = attributes;
     }
 
-    /// Makes an operand refer to another value.
+    /// Changes the properties and the attribute dictionary of an op.
+    pub fn set_dictionaries(&mut self, op: Op, (properties, attributes): Dictionaries) {
+        self.set_properties(op, properties);
+        self.set_attributes(op, attributes);
+    }
+
+    /// Gives an op other operands, which go to the heads of their use lists.
+    pub(crate) fn set_operands(&mut self, op: Op, values: &[Value]) {
+        self.ops[op.index()].operands = self.add_uses(values);
+    }
+
+    /// Makes an operand refer to another value, and puts it at the head of that value's use list.
+    pub(crate) fn move_use(&mut self, operand: Use, value: Value) {
+        self.set_used_value(operand, value);
+        self.use_times[operand.index()] = self.clock;
+        self.clock += 1;
+    }
+
+    /// Marks values as no longer defined.
+    pub(crate) fn forget_values(&mut self, values: Values) {
+        self.definitions[values.0.range()].fill(Definition::Pending);
+    }
+
+    /// Takes an op out of its block, and leaves no op inside it with a parent.
+    pub(crate) fn erase(&mut self, op: Op) {
+        self.unlink(op);
+        for inner in self.walk(op).collect::<Vec<_>>() {
+            self.ops[inner.index()].parent = None;
+        }
+    }
+
+    /// Makes an operand refer to another value, as if it always had.
     pub fn set_used_value(&mut self, operand: Use, value: Value) {
         self.operands[operand.index()] = value;
     }
@@ -346,207 +380,5 @@ impl Body {
         for (operand, time) in head_first.iter().rev().zip(times) {
             self.use_times[operand.index()] = time;
         }
-    }
-}
-
-/// Reading.
-impl Body {
-    /// How many ops were made, which bounds their indices.
-    pub fn op_count(&self) -> usize {
-        self.ops.len()
-    }
-
-    /// How many values were made, which bounds their indices.
-    pub fn value_count(&self) -> usize {
-        self.value_types.len()
-    }
-
-    /// How many blocks were made, which bounds their indices.
-    pub fn block_count(&self) -> usize {
-        self.blocks.len()
-    }
-
-    /// The name of an op.
-    #[inline]
-    pub fn name(&self, op: Op) -> OpName {
-        self.ops[op.index()].name
-    }
-
-    /// The location of an op.
-    #[inline]
-    pub fn location(&self, op: Op) -> Attr {
-        self.ops[op.index()].location
-    }
-
-    /// The properties of an op, as generic form shows them between `<` and `>`.
-    ///
-    /// For an op that a table describes this is a dictionary by name, or `None` if that would be
-    /// empty. It includes segment sizes and the properties that bytecode stores as plain numbers.
-    #[inline]
-    pub fn properties(&self, op: Op) -> Option<Attr> {
-        self.ops[op.index()].properties
-    }
-
-    /// The dictionary of an op's attributes that are not properties.
-    #[inline]
-    pub fn attributes(&self, op: Op) -> Attr {
-        self.ops[op.index()].attributes
-    }
-
-    /// The values that an op uses.
-    #[inline]
-    pub fn operands(&self, op: Op) -> &[Value] {
-        &self.operands[self.ops[op.index()].operands.range()]
-    }
-
-    /// The operands of an op, as places.
-    #[inline]
-    pub fn uses(&self, op: Op) -> impl ExactSizeIterator<Item = Use> + DoubleEndedIterator + use<> {
-        self.ops[op.index()].operands.range().map(Use::at)
-    }
-
-    /// The value that an operand refers to.
-    #[inline]
-    pub fn used_value(&self, operand: Use) -> Value {
-        self.operands[operand.index()]
-    }
-
-    #[inline]
-    pub(crate) fn use_time(&self, operand: Use) -> u32 {
-        self.use_times[operand.index()]
-    }
-
-    /// The results of an op.
-    #[inline]
-    pub fn results(&self, op: Op) -> Values {
-        self.ops[op.index()].results
-    }
-
-    /// The blocks that an op may branch to.
-    #[inline]
-    pub fn successors(&self, op: Op) -> &[Block] {
-        &self.successors[self.ops[op.index()].successors.range()]
-    }
-
-    /// The regions of an op.
-    #[inline]
-    pub fn regions(&self, op: Op) -> &[Region] {
-        &self.op_regions[self.ops[op.index()].regions.range()]
-    }
-
-    /// The blocks of a region.
-    #[inline]
-    pub fn blocks(&self, region: Region) -> &[Block] {
-        &self.regions[region.index()].blocks
-    }
-
-    /// The first block of a region.
-    pub fn entry_block(&self, region: Region) -> Option<Block> {
-        self.blocks(region).first().copied()
-    }
-
-    /// The arguments of a region's first block.
-    pub fn entry_arguments(&self, region: Region) -> Values {
-        self.entry_block(region).map(|block| self.arguments(block)).unwrap_or_default()
-    }
-
-    /// The arguments of a block.
-    #[inline]
-    pub fn arguments(&self, block: Block) -> Values {
-        self.blocks[block.index()].arguments
-    }
-
-    /// The arguments of all blocks of an op's regions.
-    pub fn block_arguments(&self, op: Op) -> impl Iterator<Item = Value> {
-        self.regions(op).iter().flat_map(|&region| self.blocks(region)).flat_map(|&block| self.arguments(block).iter())
-    }
-
-    /// The ops of a block.
-    #[inline]
-    pub fn ops(&self, block: Block) -> &[Op] {
-        &self.blocks[block.index()].ops
-    }
-
-    /// The type of a value.
-    #[inline]
-    pub fn value_type(&self, value: Value) -> Type {
-        self.value_types[value.index()]
-    }
-
-    /// The types of consecutive values.
-    #[inline]
-    pub fn value_types(&self, values: Values) -> &[Type] {
-        &self.value_types[values.0.range()]
-    }
-
-    /// Where a value comes from.
-    #[inline]
-    pub fn definition(&self, value: Value) -> Definition {
-        self.definitions[value.index()]
-    }
-
-    /// The location of a block argument, or of a result's op.
-    #[inline]
-    pub fn value_location(&self, value: Value) -> Attr {
-        match self.definition(value) {
-            Definition::Result(op) => self.location(op),
-            Definition::Argument { location, .. } => location,
-            Definition::Pending => Attr::UNKNOWN_LOCATION,
-        }
-    }
-
-    /// The block that a value is defined in.
-    #[inline]
-    pub fn defining_block(&self, value: Value) -> Option<Block> {
-        match self.definition(value) {
-            Definition::Result(op) => self.parent_block(op),
-            Definition::Argument { block, .. } => Some(block),
-            Definition::Pending => None,
-        }
-    }
-
-    /// The block that holds an op.
-    #[inline]
-    pub fn parent_block(&self, op: Op) -> Option<Block> {
-        self.ops[op.index()].parent
-    }
-
-    /// The region that holds a block.
-    #[inline]
-    pub fn parent_region(&self, block: Block) -> Option<Region> {
-        self.blocks[block.index()].parent
-    }
-
-    /// The op that holds a region.
-    #[inline]
-    pub fn region_owner(&self, region: Region) -> Option<Op> {
-        self.regions[region.index()].parent
-    }
-
-    /// The op that holds an op.
-    #[inline]
-    pub fn parent_op(&self, op: Op) -> Option<Op> {
-        self.region_owner(self.parent_region(self.parent_block(op)?)?)
-    }
-
-    /// An op and all the ops inside it, each before its own contents, in program order.
-    pub fn walk(&self, root: Op) -> impl Iterator<Item = Op> {
-        let mut root = Some(root);
-        let mut block = [].iter();
-        let mut suspended = Vec::new();
-        std::iter::from_fn(move || {
-            let op = loop {
-                match root.take().or_else(|| block.next().copied()) {
-                    Some(op) => break op,
-                    None => block = suspended.pop()?,
-                }
-            };
-            if !self.regions(op).is_empty() {
-                suspended.push(std::mem::take(&mut block));
-                let inner = self.regions(op).iter().flat_map(|&region| self.blocks(region));
-                suspended.extend(inner.rev().map(|&block| self.ops(block).iter()));
-            }
-            Some(op)
-        })
     }
 }

@@ -286,6 +286,11 @@ impl OpDef {
             .any(|property| property.name == name && property.storage != Storage::Dictionary)
     }
 
+    /// The groups whose sizes a property of segment sizes holds.
+    pub fn segment_groups(&self, segments: &PropertyDef) -> &[ValueDef] {
+        if segments.name == RESULT_SEGMENTS { &self.results } else { &self.operands }
+    }
+
     /// The name of an operand group, a result group or a property.
     pub fn slot_name(&self, slot: Slot) -> &str {
         match slot {

@@ -180,7 +180,7 @@ impl<'a> Parser<'a> {
 
         later.ctx.resources().for_each(|resource| _ = importer.resource(self.ctx, resource));
         let (ops, op_count) = (later.body.ops(later.block).to_vec(), later.body.op_count());
-        let shift = self.body.append(later.body, &mut importer, self.ctx);
+        let shift = self.body.append(later.body, &mut importer, self.ctx).ok()?;
         ops.into_iter().for_each(|op| self.body.push_op(block, shift.op(op)));
         (0..op_count).map(Op::from_index).for_each(|op| self.op_offsets[shift.op(op)] = later.op_offsets[op]);
         for late in later.late_locations {

@@ -3,22 +3,27 @@
 //! Most differences between producers are in how they store an op, and the writer deals with those. What is left here
 //! is what the IR itself shows: the numbers of enums, the properties that only one side has, and terminators.
 
+mod complete;
 mod entities;
 mod ops;
 
-use mlirbc_ir::Module;
+use mlirbc_ir::{EditError, EditResult, Module, OpRef};
 use mlirbc_text::{EntryParser, Grammar};
-
-use crate::WriteError;
 
 /// Makes a module of the grammar `from` into one of `to` that means the same.
 ///
 /// # Errors
 /// If something has no counterpart in `to`. The module is then partly changed.
-pub fn retarget(module: &mut Module, from: &Grammar, to: &Grammar) -> Result<(), WriteError> {
+pub fn retarget(module: &mut Module, from: &Grammar, to: &Grammar) -> EditResult {
     let route = Route { from, to };
-    ops::retarget(module, route)?;
-    entities::retarget(module, route)
+    let completed = complete::complete(&mut from.editor(module), from)?;
+    let mut editor = to.editor(module);
+    ops::retarget(&mut editor, route, &completed)?;
+    entities::retarget(&mut editor, route)
+}
+
+fn refusal(op: OpRef<'_>, cause: impl std::fmt::Display) -> EditError {
+    EditError::refused("write", op, cause)
 }
 
 /// Why something has no counterpart.

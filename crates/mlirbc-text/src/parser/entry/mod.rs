@@ -1,9 +1,11 @@
 //! Parsing and table look-ups on behalf of the bytecode reader.
 
+mod schema;
+
 use std::rc::Rc;
 
 use mlirbc_ir::{Attr, Context, NamedAttr, OpName, Type};
-use mlirbc_tables::EntityDef;
+use mlirbc_tables::{EntityDef, PropertyDef};
 use smallvec::SmallVec;
 
 use super::{Bindings, BoundOp, Parser};
@@ -63,6 +65,11 @@ impl EntryParser {
     /// The hook to run on every op of this name once it is read.
     pub fn finish_hook(&mut self, ctx: &mut Context, name: OpName) -> Option<FinishHook> {
         self.bound_op(ctx, name).ok()??.finish
+    }
+
+    /// The value that a property has if it is left out.
+    pub fn property_default(&mut self, ctx: &mut Context, property: &PropertyDef) -> Option<Attr> {
+        self.attribute(ctx, property.presence.default_value()?.as_bytes()).ok()
     }
 
     /// The value that counts as leaving a parameter out, and that the IR holds as `None`.

@@ -1,30 +1,23 @@
 //! Dialects' attributes and types, from one profile to another.
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Attr, AttrKind, Context, Entity, Module, Rewriter, Str, Type, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Context, DialectEntity, EditResult, Editor, Entity, Str, Type, TypeKind};
 use mlirbc_tables::{EntityDef, Kind, ParameterDef, ParameterKind};
 use mlirbc_text::EntryPrinter;
 
-use super::{Outcome, Parsers, Route};
-use crate::WriteError;
-use crate::held::Held;
+use super::{Outcome, Parsers, Route, refusal};
 
-pub(super) fn retarget(module: &mut Module, route: Route<'_>) -> Result<(), WriteError> {
+pub(super) fn retarget(editor: &mut Editor<'_>, route: Route<'_>) -> EditResult {
     let mut mover = Mover { route, parsers: route.parsers(), differs: HashMap::new() };
-    let ctx = &module.ctx;
-    if !ctx.attrs().map(Entity::from).chain(ctx.types().map(Entity::from)).any(|entity| mover.is_affected(ctx, entity))
-    {
+    let ctx = &editor.module().ctx;
+    if !ctx.entities().any(|entity| mover.is_affected(ctx, entity)) {
         return Ok(());
     }
-    let mut rewriter = Rewriter::new(|ctx: &mut Context, entity| {
-        mover
-            .entity(ctx, entity)
-            .map_err(|cause| format!("in {}: {cause}", EntryPrinter::new(ctx, route.from).describe(entity)))
+    let moved = editor.rewrite(|ctx, entity| {
+        let moved = mover.entity(ctx, entity);
+        moved.map_err(|cause| format!("in {}: {cause}", EntryPrinter::new(ctx, route.from).describe(entity)))
     });
-    for op in module.body.walk(module.root).collect::<Vec<_>>() {
-        rewriter.op(module, op).map_err(|cause| WriteError::at(module.op(op), cause))?;
-    }
-    Ok(())
+    moved.map_err(|(op, cause)| refusal(editor.op(op), cause))
 }
 
 struct Mover<'a> {
@@ -45,10 +38,11 @@ fn enum_name(kind: &ParameterKind) -> Option<&str> {
 impl Mover<'_> {
     fn is_affected(&mut self, ctx: &Context, entity: Entity) -> bool {
         let (from, to) = (&self.route.from.profile, &self.route.to.profile);
-        match Held::of(ctx, entity) {
+        let kind = Kind::of(entity);
+        match ctx.dialect_entity(entity) {
             None => false,
-            Some(Held::Verbatim { dialect }) => to.dialect(&ctx[dialect]).is_some(),
-            Some(Held::Described { kind, name, .. }) => *self.differs.entry((kind, name)).or_insert_with(|| {
+            Some(DialectEntity::Verbatim { dialect, .. }) => to.dialect(&ctx[dialect]).is_some(),
+            Some(DialectEntity::Described { name, .. }) => *self.differs.entry((kind, name)).or_insert_with(|| {
                 let (Some(ours), Some(theirs)) = (from.entity(kind, &ctx[name]), to.entity(kind, &ctx[name])) else {
                     return to.entity(kind, &ctx[name]).is_none();
                 };
@@ -60,9 +54,10 @@ impl Mover<'_> {
 
     fn entity(&mut self, ctx: &mut Context, entity: Entity) -> Outcome<Entity> {
         let Route { from, to } = self.route;
-        match Held::of(ctx, entity).filter(|_| self.is_affected(ctx, entity)) {
+        let kind = Kind::of(entity);
+        match ctx.dialect_entity(entity).filter(|_| self.is_affected(ctx, entity)) {
             None => Ok(entity),
-            Some(Held::Verbatim { .. }) => {
+            Some(DialectEntity::Verbatim { .. }) => {
                 let text = EntryPrinter::new(ctx, from).print(entity).map_err(|error| error.to_string())?.text.to_vec();
                 let parsed = match entity {
                     Entity::Attr(_) => self.parsers.target.attribute(ctx, &text).map(Entity::from),
@@ -70,7 +65,7 @@ impl Mover<'_> {
                 };
                 parsed.map_err(|error| format!("{} does not accept it: {error}", to.profile.name()))
             }
-            Some(Held::Described { kind, name, parameters }) => {
+            Some(DialectEntity::Described { name, parameters }) => {
                 let defs = from.profile.entity(kind, &ctx[name]).zip(to.profile.entity(kind, &ctx[name]));
                 let (ours, theirs) = defs.ok_or_else(|| format!("{} does not have it", to.profile.name()))?;
                 let values = ctx[parameters].to_vec();

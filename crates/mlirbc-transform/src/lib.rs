@@ -1,0 +1,11 @@
+//! Everything that turns IR into IR.
+//!
+//! A transformation changes a module in place, through an [`Editor`](mlirbc_ir::Editor). It either keeps the meaning,
+//! or fails with an [`EditError`](mlirbc_ir::EditError) that names the op. After a failure the module is partly
+//! changed, so a caller that still needs it transforms a clone.
+
+mod retarget;
+mod strip;
+
+pub use retarget::retarget;
+pub use strip::{strip_locations, strip_resources};
