@@ -137,7 +137,7 @@ fn print_options(style: &str) -> Result<PrintOptions> {
         "generic" => PrintOptions { generic: true, locations: true, ..plain },
         "locations" => PrintOptions { locations: true, ..plain },
         "local-scope" => PrintOptions { locations: true, local_scope: true, ..plain },
-        "elided" => PrintOptions { elide: Some(4), ..plain },
+        "elided" => PrintOptions { elide: Some(4), elide_only_attributes: true, ..plain },
         _ => return Err(format!("no style of text is called {style}").into()),
     })
 }
