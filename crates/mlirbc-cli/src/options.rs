@@ -5,8 +5,7 @@ use std::fs;
 use std::path::{self, Component, Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
-use mlirbc::{Dialects, Error, LoadOptions, SaveOptions, Table, Version};
-use mlirbc_tables::TABLE_EXTENSION;
+use mlirbc::{Dialects, Error, LoadOptions, SaveOptions, TABLE_EXTENSION, Table, Version};
 
 use crate::failure::{Failure, Result};
 use crate::input::{display_name, has_extension, is_standard_stream};

@@ -5,6 +5,7 @@ mod diff;
 mod inspect;
 mod limits;
 mod literals;
+mod optional_parts;
 mod releases;
 mod sharing;
 mod stablehlo;

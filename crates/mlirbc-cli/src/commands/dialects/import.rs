@@ -7,13 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use mlirbc::Escaped;
-use mlirbc_tables::TABLE_EXTENSION;
-use mlirbc_tables::import::{Dump, ImportedTable, import};
-use rayon::prelude::*;
+use mlirbc::import::{self, Records};
 
 use crate::failure::{Failure, Result};
 use crate::input::Input;
 use crate::output::{self, Content};
+use crate::progress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,8 +41,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let dumps: Vec<Dump> = self.inputs.par_iter().map(|path| self.dump(path)).collect::<Result<_>>()?;
-        let tables = self.select(import(&dumps))?;
+        let files: Vec<Records> =
+            progress::map_files(&self.inputs, |path| self.records(path)).into_iter().collect::<Result<_>>()?;
+        let tables = import::tables(&files, &self.dialects)?;
         for note in tables.iter().flat_map(|table| &table.notes) {
             writeln!(io::stderr(), "note: {}", Escaped(note.as_bytes()))?;
         }
@@ -52,27 +52,15 @@ impl Args {
         };
         fs::create_dir_all(folder).map_err(|error| Failure::in_file(folder.display(), error))?;
         tables.iter().try_for_each(|table| {
-            let path = folder.join(&table.dialect).with_extension(TABLE_EXTENSION);
+            let path = folder.join(table.file_name());
             output::write(&path, Content::Text, |out| Ok(out.write_all(table.text.as_bytes())?))
         })
     }
 
-    fn select(&self, mut tables: Vec<ImportedTable>) -> Result<Vec<ImportedTable>> {
-        if let Some(name) = self.dialects.iter().find(|&name| tables.iter().all(|table| table.dialect != *name)) {
-            return Err(Failure::Message(format!("the inputs define nothing of a dialect `{name}`")));
-        }
-        tables.retain(|table| self.dialects.is_empty() || self.dialects.contains(&table.dialect));
-        if tables.is_empty() {
-            return Err(Failure::Message("the inputs define no op, attribute or type".into()));
-        }
-        Ok(tables)
-    }
-
-    fn dump(&self, path: &Path) -> Result<Dump> {
+    fn records(&self, path: &Path) -> Result<Records> {
         let is_source = path.extension().is_some_and(|extension| extension == "td");
         let json = if is_source { self.evaluate(path)?.into() } else { Input::open(path)?.bytes };
-        let unfit = |error| io::Error::other(format!("expected a .td file, or the JSON of one: {error}"));
-        Dump::parse(&json).map_err(|error| Failure::in_file(path.display(), unfit(error)))
+        Records::parse(&json).map_err(|error| Failure::in_file(path.display(), error))
     }
 
     /// The JSON of a `.td` file. What the program has to say goes straight to the user.
