@@ -13,7 +13,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from table_text import HEADER, Entries, Operand, Property, format_entry, quote
+from table_entries import HEADER, Definitions, Group, Key, Property, definitions, format_entry, parse, quote
 
 PACKAGES = {"iree": "iree.compiler", "jax": "jaxlib.mlir"}
 
@@ -51,12 +51,12 @@ class Bindings:
         jax = package == "jax"
         self.context = importlib.import_module("jax.interpreters.mlir").make_ir_context() if jax else self.ir.Context()
         self.context.load_all_available_dialects()
-        # The enum attributes that are spelled `#dialect.name<case>`. `entries` finds them.
+        # The enum attributes that are spelled `#dialect.name<case>`. `definitions` finds them.
         self.bracketed: set[str] = set()
 
-    def entries(self) -> Entries:
+    def definitions(self) -> Definitions:
         """The ops and enums of every dialect."""
-        entries: Entries = {}
+        entries: dict[Key, list[str]] = {}
         for path in sorted(self.folder.glob("_*_ops_gen.py")):
             ops = {name: self.op(name, node) for node in classes(path) if (name := constant(node, "OPERATION_NAME"))}
             entries.update({("op", name): lines for name, lines in ops.items() if ("op", name) not in entries})
@@ -65,7 +65,9 @@ class Bindings:
             if enums.exists():
                 entries.update({("enum", f"{dialect}.{node.name}"): enum_cases(node) for node in classes(enums)})
                 self.bracketed.update(re.findall(r"parse\(f'#(\w+\.\w+)<", enums.read_text()))
-        return entries
+        return definitions(
+            parse("\n".join([HEADER, *(format_entry(" ".join(key), it) for key, it in entries.items())]))
+        )
 
     def op(self, name: str, node: ast.ClassDef) -> list[str]:
         methods = [item for item in node.body if isinstance(item, ast.FunctionDef)]
@@ -111,7 +113,7 @@ def groups(part: str, getters: list[ast.FunctionDef], segments: list[int] | None
         returns = ast.unparse(getter.returns or getter)
         arity = "optional" if returns.startswith("_Optional") else "variadic" if "List" in returns else "one"
         arity = {1: "one", 0: "optional", -1: "variadic"}[segments[position]] if segments else arity
-        lines.append(Operand(getter.name.rstrip("_"), arity).line().replace("operand", part, 1))
+        lines.append(Group(getter.name.rstrip("_"), arity).line(part))
     return lines
 
 
@@ -130,7 +132,7 @@ def attributes(
             f"attributes['{name}'] =" in it for it in branches
         )
         presence = f"filled={quote(defaults[name])}" if name in defaults else "optional" if is_optional else "required"
-        found.append(Property(name, CLASSES.get(returns.rstrip("]").rpartition(".")[2], "any"), presence))
+        found.append(Property(name, CLASSES.get(returns.rstrip("]").rpartition(".")[2], "any"), presence=presence))
     return found
 
 
@@ -146,12 +148,12 @@ def plain_property(name: str, default: str) -> Property:
     """A property that is not an attribute. How generic form shows its default tells how it is stored."""
     presence = f"filled={quote(default)}" if default else "optional"
     if default in ("true", "false"):
-        return Property(name, "unit", presence, "flag")
+        return Property(name, "unit", None, presence, "flag")
     if default == "[]":
-        return Property(name, "array", presence, "optional-integer")
+        return Property(name, "array", None, presence, "optional-integer")
     if default.startswith('"'):
-        return Property(name, "string", presence, "string")
-    return Property(name, f"integer of={default.partition(' : ')[2] or 'i64'}", presence, "integer")
+        return Property(name, "string", None, presence, "string")
+    return Property(name, "integer", default.partition(" : ")[2] or "i64", presence, "integer")
 
 
 def split_top_level(text: str) -> list[str]:
@@ -171,7 +173,7 @@ def enum_cases(node: ast.ClassDef) -> list[str]:
     return [f"case {quote(spelling)} {ast.unparse(numbers[member])}" for member, spelling in spellings]
 
 
-def layout_table(entries: Entries, dialect: str) -> str:
+def layout_table(entries: Definitions, dialect: str) -> str:
     """The table of one dialect's ops. Its attributes and types are kept as they are written."""
     ops = [(name, lines) for (kind, name), lines in entries.items() if kind == "op" and name.startswith(dialect + ".")]
     blocks = [f"{HEADER}\n// Made from Python bindings by `tools/bindings.py`."]
@@ -184,7 +186,7 @@ def main() -> None:
     parser.add_argument("package", choices=PACKAGES)
     parser.add_argument("dialects", nargs="+")
     args = parser.parse_args()
-    entries = Bindings(args.package).entries()
+    entries = Bindings(args.package).definitions()
     print("\n".join(layout_table(entries, dialect) for dialect in args.dialects), end="")
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from reference import ROOT
-from table_text import HEADER, format_entry, parse_table
+from table_entries import HEADER, format_entry, parse_folder
 
 FUZZ = ROOT / "tools/fuzz"
 FIXTURES = ROOT / "fixtures"
@@ -50,13 +50,10 @@ def small_texts() -> Iterator[str]:
 
 def tables_with_texts(texts: Iterable[str]) -> Iterator[str]:
     """Each text below the shipped entries that it names, and each table among the fixtures."""
-    paths = [
-        path for folder in ("generated", ".") for path in sorted((TABLES / "upstream/mlir-22" / folder).glob("*.table"))
-    ]
-    entries = [entry for path in paths for entry in parse_table(path.read_text())]
+    entries = [entry for folder in ("generated", ".") for entry in parse_folder(TABLES / "upstream/mlir-22" / folder)]
     for text in texts:
         names = {name.lstrip("#!") for name in NAME.findall(text)}
-        used = [format_entry(" ".join(header), lines) for header, lines in entries if names.intersection(header[1:])]
+        used = [format_entry(it.header(), it.lines) for it in entries if names.intersection(it.names)]
         yield "\n".join([HEADER, *used, "// -----", text])
     for path in sorted([*FIXTURES.rglob("*.table"), *TABLES.rglob("release.table")]):
         yield path.read_text()

@@ -17,7 +17,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bindings import Bindings, layout_table
-from table_text import HEADER, Entries, Key, Op, Operand, Property, format_entry, parse_table, quote, read_tables
+from table_entries import (
+    HEADER,
+    Definitions,
+    Group,
+    Key,
+    Line,
+    Op,
+    Property,
+    definitions,
+    format_entry,
+    parse,
+    parse_folder,
+    quote,
+    with_keyword,
+)
 from tables import folder_of, import_tables, root_files
 
 BASE = "mlir-22"
@@ -32,7 +46,7 @@ VENDORS = {
 
 # What older releases have too, but define in C++, or with a property that the importer cannot see into.
 NOT_IN_OLDER_ODS = re.compile(r"(llvm\.(struct|add|sub|mul|shl|trunc)|dlti(\.dl_entry|\.dl_spec)?|affine\.dma_\w+)$")
-HOOK = re.compile(r"custom<\w+>|hook=\S+|^syntax \S+")
+DIRECTIVE = re.compile(r"custom<\w+>")
 # Classes that differ only in how formats spell them.
 SAME_ATTRIBUTE = {"symbol-name": "string"}
 
@@ -45,12 +59,12 @@ class Rules:
     properties: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def read(self, written: Path) -> None:
-        for (_, _, *names), lines in (entry for entry in parse_table(written.read_text()) if len(entry[0]) > 2):
-            for line in lines:
-                if match := re.fullmatch(r"stored-as (\S+)", line):
-                    self.ops[names[0]] = match[1]
-                elif match := re.fullmatch(r"property (\S+) .*\bas=(\S+).*", line):
-                    self.properties.update({(name, match[1]): match[2] for name in names})
+        for entry in parse(written.read_text()):
+            for line in entry.lines:
+                if line.keyword == "stored-as":
+                    self.ops[entry.names[0]] = line.rest
+                elif line.keyword == "property" and (old_name := line.fields.get("as")):
+                    self.properties.update({(name, line.name): old_name for name in entry.names})
 
 
 @dataclass
@@ -65,25 +79,25 @@ class StackedOp:
     """The operand groups that the latest producer lacks."""
 
     @staticmethod
-    def of(lines: list[str]) -> "StackedOp":
-        op = Op.parse(lines)
+    def of(lines: list[Line]) -> "StackedOp":
+        op = Op.of(lines)
         return StackedOp(op, dict(op.properties))
 
 
 class Stack:
     """The tables up to one profile. `advance` goes on to the next."""
 
-    def __init__(self, base: Entries) -> None:
+    def __init__(self, base: Definitions) -> None:
         self.entries = dict(base)
         self.ops = {name: StackedOp.of(lines) for (kind, name), lines in base.items() if kind == "op"}
         self.rules = Rules()
         # The enums whose numbers are in files. The others are stored by name.
         self.numbered_enums: set[str] = set()
         self.removed: list[Key] = []
-        self.defined: Entries = {}
+        self.defined: Definitions = {}
         self.patches: dict[tuple[str, ...], list[str]] = defaultdict(list)
 
-    def advance(self, profile: str, theirs: Entries, *, from_bindings: bool) -> str:
+    def advance(self, profile: str, theirs: Definitions, *, from_bindings: bool) -> str:
         """The table that turns this stack into the producer whose own entries are `theirs`."""
         self.rules.read(folder_of(profile) / "release.table")
         self.removed, self.defined, self.patches = [], {}, defaultdict(list)
@@ -91,8 +105,8 @@ class Stack:
         for name, old_name in self.rules.ops.items():
             if ("op", old_name) in theirs:
                 theirs["op", name] = theirs.pop(("op", old_name))
-        properties = (line for lines in [*self.entries.values(), *theirs.values()] for line in lines)
-        self.numbered_enums = {it[1] for line in properties if (it := re.match(r"property .*\benum=(\S+)", line))}
+        lines = (line for lines in [*self.entries.values(), *theirs.values()] for line in lines)
+        self.numbered_enums = {enum for it in with_keyword("property", lines) if (enum := it.fields.get("enum"))}
         covered = {dialect_of(key) for key in theirs if key[0] == "op"}
         for key in sorted(self.entries.keys() | theirs.keys()):
             kind, name = key
@@ -112,19 +126,19 @@ class Stack:
                 self.respell(key, theirs[key])
         return self.text()
 
-    def advance_to_vendor(self, profile: str, theirs: Entries, bracketed: set[str]) -> str:
+    def advance_to_vendor(self, profile: str, theirs: Definitions, bracketed: set[str]) -> str:
         theirs = dict(theirs)
         for name in bracketed:
             lines = self.entries.get(("attr", name), [])
-            theirs["attr", name] = [re.sub(r"^format (\$\w+)$", r"format `<` \1 `>`", line) for line in lines]
+            theirs["attr", name] = [replace(it, rest=re.sub(r"^\$\w+$", r"`<` \g<0> `>`", it.rest)) for it in lines]
         return self.advance(profile, theirs, from_bindings=True)
 
-    def respell(self, key: Key, lines: list[str]) -> None:
+    def respell(self, key: Key, lines: list[Line]) -> None:
         if parameters(lines) != parameters(self.entries[key]):
             self.define(key, lines)
         else:
             self.entries[key] = lines
-            self.patches[key[0], *(f"stored {line}" for line in lines if line.startswith("format "))].append(key[1])
+            self.patches[key[0], *(f"stored {line}" for line in with_keyword("format", lines))].append(key[1])
 
     def remove(self, key: Key) -> None:
         del self.entries[key]
@@ -134,24 +148,20 @@ class Stack:
         else:
             self.removed.append(key)
 
-    def define(self, key: Key, lines: list[str]) -> None:
+    def define(self, key: Key, lines: list[Line]) -> None:
         self.entries[key] = self.defined[key] = lines
         if key[0] == "op":
             self.ops[key[1]] = StackedOp.of(lines)
 
-    def change_enum(self, key: Key, lines: list[str]) -> None:
-        cases = [line for line in lines if line.startswith("case ")]
-        ours = self.entries[key]
-        if key[1] not in self.numbered_enums and not any(line.startswith("flags") for line in ours):
-            cases, lines = with_numbers_of(ours, cases), []
-        if {line for line in ours if line.startswith("case ")} != set(cases):
-            spelling = [line for line in lines if line not in cases] or [
-                it for it in ours if not it.startswith("case ")
-            ]
-            self.define(key, spelling + cases)
+    def change_enum(self, key: Key, lines: list[Line]) -> None:
+        ours, cases = self.entries[key], with_keyword("case", lines)
+        if key[1] not in self.numbered_enums and not with_keyword("flags", ours):
+            cases, lines = with_numbers_of(with_keyword("case", ours), cases), []
+        if set(with_keyword("case", ours)) != set(cases):
+            self.define(key, (with_keyword("flags", lines) or with_keyword("flags", ours)) + cases)
 
-    def change_op(self, name: str, lines: list[str], *, from_bindings: bool) -> None:
-        ours, theirs = self.ops[name], Op.parse(lines)
+    def change_op(self, name: str, lines: list[Line], *, from_bindings: bool) -> None:
+        ours, theirs = self.ops[name], Op.of(lines)
         patch = patch_operands(ours, theirs.operands)
         # Bindings do not show a result that has no name.
         if patch is None or not (from_bindings or have_a_count_in_common(ours.held.results, theirs.results)):
@@ -204,34 +214,35 @@ def headers(start: str, names: list[str]) -> list[str]:
     return lines
 
 
-def with_numbers_of(ours: list[str], cases: list[str]) -> list[str]:
+def with_numbers_of(ours: list[Line], cases: list[Line]) -> list[Line]:
     """`case` lines with the numbers that the IR has for them. New cases get numbers that are free."""
-    numbers = {name: int(number) for name, _, number in (it.rpartition(" ") for it in ours if it.startswith("case "))}
-    names = [line.rpartition(" ")[0] for line in cases]
-    for name in names:
-        numbers.setdefault(name, max(numbers.values(), default=0) + 1)
-    return [f"{name} {numbers[name]}" for name in names]
+    numbers = {case.name: int(number) for case in ours for number in case.fields}
+    for case in cases:
+        numbers.setdefault(case.name, max(numbers.values(), default=0) + 1)
+    numbered = ((case, str(numbers[case.name])) for case in cases)
+    return [replace(case, rest=f"{quote(case.name)} {number}", fields={number: None}) for case, number in numbered]
 
 
-def parameters(lines: list[str]) -> list[str]:
+def parameters(lines: list[Line]) -> list[tuple[str, str | None]]:
     """The names of the parameters, with their enums."""
-    return [" ".join(re.findall(r"^param \S+|enum=\S+", line)) for line in lines if line.startswith("param ")]
+    return [(line.name, line.fields.get("enum")) for line in with_keyword("param", lines)]
 
 
-def is_respelled(ours: list[str], theirs: list[str]) -> bool:
+def is_respelled(ours: list[Line], theirs: list[Line]) -> bool:
     """Whether an attribute or type is spelled differently, in a way that needs no hook but those there are."""
 
-    def spelling(lines: list[str]) -> list[str]:
-        return parameters(lines) + ["".join(line.split()) for line in lines if line.startswith(("format ", "syntax "))]
+    def syntax(lines: list[Line]) -> list[str]:
+        return ["".join(str(line).split()) for line in lines if line.keyword in ("format", "syntax")]
 
-    def hooks(lines: list[str]) -> set[str]:
-        return {hook for line in lines for hook in HOOK.findall(line)}
+    def hooks(lines: list[Line]) -> set[str]:
+        directives = {name for line in with_keyword("format", lines) for name in DIRECTIVE.findall(line.rest)}
+        return directives | {hook for line in lines if (hook := line.fields.get("hook"))}
 
-    has_own_syntax = any(line.startswith("syntax ") for line in theirs)
-    return spelling(ours) != spelling(theirs) and hooks(theirs) <= hooks(ours) and not has_own_syntax
+    differs = parameters(ours) != parameters(theirs) or syntax(ours) != syntax(theirs)
+    return differs and hooks(theirs) <= hooks(ours) and not with_keyword("syntax", theirs)
 
 
-def patch_operands(ours: StackedOp, theirs: list[Operand]) -> list[str] | None:
+def patch_operands(ours: StackedOp, theirs: list[Group]) -> list[str] | None:
     """The lines that give an op the producer's operand groups, unless they differ by more than optional ones."""
     our_names, their_names = {it.name for it in ours.held.operands}, {it.name for it in theirs}
     rest, absent = list(theirs), set()
@@ -249,16 +260,15 @@ def patch_operands(ours: StackedOp, theirs: list[Operand]) -> list[str] | None:
     patch += [f"operand {name} present" for name in sorted(ours.absent - absent)]
     ours.absent = absent
     ours.held.operands += rest
-    return patch + ["add " + group.line() for group in rest]
+    return patch + ["add " + group.line("operand") for group in rest]
 
 
-def have_a_count_in_common(ours: list[Operand], theirs: list[Operand]) -> bool:
+def have_a_count_in_common(ours: list[Group], theirs: list[Group]) -> bool:
     return len(ours) == len(theirs) or any(group.arity != "one" for group in ours + theirs)
 
 
 def base_class(prop: Property) -> str:
-    word = prop.kind.split()[0]
-    return SAME_ATTRIBUTE.get(word, word)
+    return SAME_ATTRIBUTE.get(prop.kind, prop.kind)
 
 
 def completed(stored: Property, held: Property) -> Property:
@@ -266,8 +276,8 @@ def completed(stored: Property, held: Property) -> Property:
     is_vague = base_class(stored) in ("any", base_class(held))
     if stored.stored != "attribute" and held.stored != "attribute":
         return held
-    if is_vague or (stored.kind == "integer" and held.kind.startswith("enum=")):
-        stored = replace(stored, kind=held.kind)
+    if is_vague or (stored.typed_kind() == "integer" and held.kind.startswith("enum=")):
+        stored = replace(stored, kind=held.kind, value_type=held.value_type)
     is_implied = held.presence.startswith("implied") and stored.presence == "optional"
     return replace(stored, presence=held.presence) if is_implied else stored
 
@@ -277,8 +287,7 @@ def stored_class(prop: Property) -> tuple[str, str]:
     if base_class(prop) == "bool":
         return "integer", "i1"
     kind = "integer" if prop.kind.startswith("enum=") else base_class(prop)
-    value_type = re.search(r"\bof=(\S+)", prop.kind)
-    return kind, value_type[1] if value_type and kind == "integer" else ""
+    return kind, (prop.value_type or "") if kind == "integer" else ""
 
 
 def bare(presence: str) -> list[str]:
@@ -296,7 +305,7 @@ def patch_property(held: Property, before: Property | None, now: Property | None
         fields.append("segments" if now.kind == "segments" else f"stored={now.stored}")
     is_converted = stored_class(now) != stored_class(held) and stored_class(held)[0] != "any"
     if stored_class(now) != stored_class(before or held) and stored_class(held)[0] != "any":
-        fields.append(f"kept={quote(now.kind)}")
+        fields.append(f"kept={quote(now.typed_kind())}")
     # A default is written in the IR's terms, so that of a converted value stays.
     keeps_default = is_converted and "=" in held.presence and now.presence != "required"
     if (not before or bare(now.presence) != bare(before.presence)) and not keeps_default:
@@ -304,23 +313,21 @@ def patch_property(held: Property, before: Property | None, now: Property | None
     return [" ".join(["property", held.name, *fields])] if fields else []
 
 
-def base_entries() -> Entries:
+def base_entries() -> Definitions:
     """The generated entries of the base, with the ops and the properties that its hand-written tables add."""
-    entries = read_tables(generated(BASE))
-    for written in sorted(folder_of(BASE).glob("*.table")):
-        for header, lines in parse_table(written.read_text()):
-            if header[0] == "op":
-                entries.update({("op", name): list(lines) for name in header[1:]})
-            for name in header[2:] if header[:2] == ["patch", "op"] else []:
-                entries["op", name] += [line.removeprefix("add ") for line in lines if line.startswith("add property")]
+    written = parse_folder(folder_of(BASE))
+    entries = definitions([*parse_folder(generated(BASE)), *(entry for entry in written if entry.kind == "op")])
+    for patch in (entry for entry in written if (entry.action, entry.kind) == ("patch", "op")):
+        for name in patch.names:
+            entries["op", name] += [line for line in with_keyword("property", patch.lines) if line.prefix == "add"]
     return entries
 
 
-def imported(root: Path, tblgen: str) -> Entries:
+def imported(root: Path, tblgen: str) -> Definitions:
     with tempfile.TemporaryDirectory() as folder:
         include = root / "include"
         import_tables([str(file) for file in root_files(include)], include, tblgen, Path(folder))
-        return read_tables(Path(folder))
+        return definitions(parse_folder(Path(folder)))
 
 
 def generated(profile: str) -> Path:
@@ -337,7 +344,7 @@ def main() -> int:
     paths = {}
     for profile, (package, dialects) in VENDORS.items():
         bindings = Bindings(package)
-        theirs = bindings.entries()
+        theirs = bindings.definitions()
         paths[generated(profile) / UPSTREAM] = copy.deepcopy(base).advance_to_vendor(
             profile, theirs, bindings.bracketed
         )

@@ -12,6 +12,7 @@ mod limits;
 mod line;
 mod model;
 mod op_view;
+mod outline;
 mod profile;
 mod switches;
 
@@ -19,5 +20,6 @@ pub use error::TableError;
 pub use layer::{Kind, Layer, TABLE_EXTENSION, TABLE_HEADER};
 pub use model::*;
 pub use op_view::OpView;
+pub use outline::{OutlineEntry, OutlineLine};
 pub use profile::Profile;
 pub use switches::Switches;
