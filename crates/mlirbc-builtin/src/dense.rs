@@ -11,7 +11,7 @@ const TF32_SIZE: usize = 3;
 const PADDED_TF32_SIZE: usize = 4;
 
 fn layout_of(ctx: &Context, ty: Type) -> Option<ElementLayout> {
-    ElementLayout::of(ctx, ctx[ty].element()?)
+    ElementLayout::of(ctx, ctx.dense_shape(ty)?.element)
 }
 
 fn is_tf32(ctx: &Context, layout: ElementLayout) -> bool {
@@ -33,7 +33,7 @@ pub fn decode_dense<S: Source>(ty: Type, fields: &mut Fields<'_, S>) -> Result<O
     let blob = fields.blob()?;
     let ctx = fields.ctx();
     Ok(ctx.dense(ty, blob.clone()).or_else(|| {
-        let (layout, count, bytes) = (layout_of(ctx, ty)?, ctx.element_count(ty)?, blob.bytes());
+        let (layout, count, bytes) = (layout_of(ctx, ty)?, ctx.dense_shape(ty)?.count, blob.bytes());
         let data: Vec<u8> = if is_tf32(ctx, layout) && bytes.len().is_multiple_of(PADDED_TF32_SIZE) {
             bytes.chunks(PADDED_TF32_SIZE).flat_map(|scalar| &scalar[..TF32_SIZE]).copied().collect()
         } else if layout.is_packed() && bytes.len() as u64 == count {
@@ -67,7 +67,7 @@ pub(crate) fn decode_array<S: Source>(element: Type, fields: &mut Fields<'_, S>)
 }
 
 pub(crate) fn decode_strings<S: Source>(ty: Type, fields: &mut Fields<'_, S>) -> Result<Option<Attr>> {
-    let Some(count) = fields.ctx().element_count(ty) else { return Ok(None) };
+    let Some(count) = fields.ctx().dense_shape(ty).map(|shape| shape.count) else { return Ok(None) };
     let is_splat = fields.varint()? != 0;
     let stored = fields.cursor.check_count(fields.cursor.offset(), if is_splat { 1 } else { count })?;
     let strings = fields.repeat(stored, Fields::string)?;
@@ -81,5 +81,5 @@ pub(crate) fn decode_sparse<S: Source>(ty: Type, fields: &mut Fields<'_, S>) -> 
         (ctx[indices], ctx[values]),
         (AttrKind::Dense { .. }, AttrKind::Dense { .. } | AttrKind::DenseStrings { .. })
     );
-    Ok((is_dense && ctx.element_count(ty).is_some()).then(|| ctx.attr(AttrKind::Sparse { ty, indices, values })))
+    Ok((is_dense && ctx.dense_shape(ty).is_some()).then(|| ctx.attr(AttrKind::Sparse { ty, indices, values })))
 }

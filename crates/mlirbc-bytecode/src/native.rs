@@ -105,6 +105,12 @@ impl Encoder<'_> {
                 sink.varint(u64::try_from(number()?).ok()? << 1 | u64::from(value.is_some()))
             }
             (Wire::Signed, _) => sink.signed(number()?),
+            (Wire::OptionalSigned, _) => {
+                sink.byte(value.is_some().into());
+                if value.is_some() {
+                    sink.signed(number()?);
+                }
+            }
             (Wire::Byte, _) => sink.byte(number()?.try_into().ok()?),
             (Wire::Double, Some(AttrKind::Float { ty: Type::F64, bits })) => sink.bits(64, &bits),
             (Wire::String, Some(AttrKind::String(string))) => sink.string(string),
@@ -162,7 +168,8 @@ fn take<S: NativeSource>(
         Wire::OptionalUnsigned => {
             fields.cursor.flagged().map(|(value, is_set)| is_set.then(|| number(fields, value as i64)))?
         }
-        Wire::Signed => fields.signed().map(|value| Some(number(fields, value)))?,
+        Wire::OptionalSigned if !fields.flag()? => None,
+        Wire::Signed | Wire::OptionalSigned => fields.signed().map(|value| Some(number(fields, value)))?,
         Wire::Byte => fields.cursor.byte().map(|value| Some(number(fields, value.into())))?,
         Wire::Double => fields.number(Type::F64)?,
         Wire::String => fields.string().map(|string| Some(fields.ctx().string_attr(string)))?,

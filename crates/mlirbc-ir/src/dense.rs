@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use crate::types::static_count;
 use crate::{Attr, AttrKind, Blob, Context, Data, Str, Type, TypeKind};
 
 /// How elements of one type lie in dense data: little-endian, row-major, in whole bytes, except
@@ -47,6 +48,17 @@ impl ElementLayout {
     pub fn size_of(self, count: u64) -> Option<u64> {
         if self.is_packed() { Some(count.div_ceil(8)) } else { count.checked_mul(self.size() as u64) }
     }
+}
+
+/// The static shape and the element type of a type that can hold dense elements.
+#[derive(Clone, Debug)]
+pub struct DenseShape<'a> {
+    /// The size of each dimension.
+    pub sizes: Cow<'a, [i64]>,
+    /// The product of the sizes.
+    pub count: u64,
+    /// The type of an element.
+    pub element: Type,
 }
 
 /// The elements of a dense attribute or a dense array.
@@ -108,12 +120,27 @@ fn repeats(blob: &Blob, period: usize) -> bool {
 }
 
 impl Context {
+    /// The shape of dense elements of a type, if it is static and the count fits.
+    ///
+    /// Beside vectors, tensors and memrefs, that is a dialect's type whose parameters start with sizes and a type.
+    #[inline]
+    pub fn dense_shape(&self, ty: Type) -> Option<DenseShape<'_>> {
+        let (sizes, element) = match self[ty] {
+            TypeKind::Dialect { parameters, .. } => {
+                let [Some(sizes), Some(element), ..] = self[parameters] else { return None };
+                (Cow::Owned(self.as_integers(sizes)?.to_vec()), self.as_type(element)?)
+            }
+            kind => (Cow::Borrowed(&self[kind.shape()?]), kind.element()?),
+        };
+        Some(DenseShape { count: static_count(&sizes)?, sizes, element })
+    }
+
     /// Dense elements of a statically shaped type, from the data of all elements or of one.
     ///
     /// Equal elements collapse to one. Gives `None` if the data does not fit the type.
     pub fn dense(&mut self, ty: Type, blob: Blob) -> Option<Attr> {
-        let layout = ElementLayout::of(self, self[ty].element()?)?;
-        let count = self.element_count(ty)?;
+        let DenseShape { count, element, .. } = self.dense_shape(ty)?;
+        let layout = ElementLayout::of(self, element)?;
         let whole = layout.size_of(count) == Some(blob.len() as u64);
         let (data, splat) = if layout.is_packed() {
             let lone_byte = blob.len() == 1 && matches!(*blob.bytes(), [0x00 | 0xFF]);
@@ -185,8 +212,9 @@ impl Context {
         };
         match self[attr] {
             AttrKind::Dense { ty, data, splat } => {
-                let layout = ElementLayout::of(self, self[ty].element()?)?;
-                Some(elements(layout, self.element_count(ty)?, data, splat, layout.is_packed()))
+                let DenseShape { count, element, .. } = self.dense_shape(ty)?;
+                let layout = ElementLayout::of(self, element)?;
+                Some(elements(layout, count, data, splat, layout.is_packed()))
             }
             AttrKind::DenseArray { element, data } => {
                 let layout = ElementLayout::of(self, element)?;

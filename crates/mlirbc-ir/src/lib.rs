@@ -48,7 +48,7 @@ pub use attribute::{Attr, AttrKind, NamedAttr};
 pub use blob::{Blob, Data};
 pub use body::{Block, Body, Definition, Dictionaries, NewOp, Op, Region, Shift, Use, Value, Values};
 pub use context::{Context, OpName, Str};
-pub use dense::{ElementLayout, Elements};
+pub use dense::{DenseShape, ElementLayout, Elements};
 pub use edit::{EditError, EditErrorKind, EditResult, Editor, OpSpec, Operand, Position, Schema};
 pub use entity::{DialectEntity, Entity, EntityMap};
 pub use expansion::TooLarge;

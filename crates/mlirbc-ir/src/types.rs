@@ -265,13 +265,17 @@ impl Context {
 
     /// How many elements a type has, if its shape is static and the count fits.
     pub fn element_count(&self, ty: Type) -> Option<u64> {
-        let shape = self.shape(ty)?;
-        if shape.iter().any(|&size| size < 0) {
-            return None;
-        }
-        if shape.contains(&0) {
-            return Some(0);
-        }
-        shape.iter().try_fold(1u64, |count, &size| count.checked_mul(size as u64))
+        static_count(self.shape(ty)?)
     }
+}
+
+/// The product of sizes, if all are static and it fits.
+pub(crate) fn static_count(sizes: &[i64]) -> Option<u64> {
+    if sizes.iter().any(|&size| size < 0) {
+        return None;
+    }
+    if sizes.contains(&0) {
+        return Some(0);
+    }
+    sizes.iter().try_fold(1u64, |count, &size| count.checked_mul(size as u64))
 }

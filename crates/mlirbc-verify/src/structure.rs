@@ -27,6 +27,8 @@ impl Checker<'_> {
     pub(crate) fn check_unknown(&self, op: OpRef<'_>) -> Result {
         let profile = &self.grammar.profile;
         let dialect = profile.dialect(&op.ctx[op.ctx.op_dialect(op.body.name(op.id))]);
+        // A name without a dot belongs to no dialect, even if it is that of one.
+        let dialect = dialect.filter(|_| op.name().contains(&b'.'));
         let is_open = dialect.is_none_or(|dialect| dialect.open_ops || dialect.layouts_only);
         require!(op, is_open || profile.switches().structure_only, "does not exist in {}", profile.name());
         Ok(())

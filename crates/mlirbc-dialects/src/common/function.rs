@@ -83,18 +83,19 @@ impl Signature {
 
     /// `region?`, added to the op. Arguments without names are left to the entry block's label.
     pub(crate) fn parse_body(&self, p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-        if !p.at("{") {
-            op.regions.push(p.body.add_region());
-            return Ok(());
-        }
-        let start = p.cursor;
-        let named = self.arguments.first().is_some_and(|first| first.name.is_some());
-        let body = p.region(if named { &self.arguments } else { &[] })?;
-        if p.body.blocks(body).is_empty() {
+        let (start, has_braces) = (p.cursor, p.at("{"));
+        let body = self.parse_region(p)?;
+        if has_braces && p.body.blocks(body).is_empty() {
             return Err(start.error("a function's body cannot be empty; a declaration has no braces"));
         }
         op.regions.push(body);
         Ok(())
+    }
+
+    /// `region?`, which may be empty.
+    pub(crate) fn parse_region(&self, p: &mut Parser<'_>) -> Result<Region> {
+        let named = self.arguments.first().is_some_and(|first| first.name.is_some());
+        if p.at("{") { p.region(if named { &self.arguments } else { &[] }) } else { Ok(p.body.add_region()) }
     }
 }
 

@@ -52,6 +52,7 @@ impl FloatKind {
             Self::F8E4M3B11FNUZ => (4, 11, Specials::NegativeZeroNan),
             Self::F8E5M2 => (3, 15, Specials::Ieee),
             Self::F8E5M2FNUZ => (3, 16, Specials::NegativeZeroNan),
+            Self::F8E5M3FNU => (4, 15, Specials::AllOnesNan),
             Self::F8E8M0FNU => (1, 127, Specials::AllOnesNan),
             Self::BF16 => (8, 127, Specials::Ieee),
             Self::F16 => (11, 15, Specials::Ieee),
@@ -69,8 +70,13 @@ impl FloatKind {
         self.format().precision
     }
 
-    /// Whether the format has a sign and a zero. Only `f8E8M0FNU`, a bare power of two, has neither.
+    /// Whether the format has a sign.
     pub const fn is_signed(self) -> bool {
+        !matches!(self, Self::F8E8M0FNU | Self::F8E5M3FNU)
+    }
+
+    /// Whether the format has a zero and subnormal numbers. Only `f8E8M0FNU`, a bare power of two, has neither.
+    pub const fn has_zero(self) -> bool {
         !matches!(self, Self::F8E8M0FNU)
     }
 
@@ -118,7 +124,7 @@ impl FloatKind {
         }
         let fraction_width = precision - 1;
         let (fraction, stored_exponent) = (magnitude & ones(fraction_width), (magnitude >> fraction_width) as i32);
-        let subnormal = stored_exponent == 0 && self.is_signed();
+        let subnormal = stored_exponent == 0 && self.has_zero();
         Some(Finite {
             negative,
             significand: fraction | u128::from(!subnormal) << fraction_width,
@@ -133,7 +139,7 @@ impl FloatKind {
         if value.significand == 0 {
             return (self.encode(value.negative, 0), false);
         }
-        let lowest_normal = i32::from(self.is_signed()) - bias;
+        let lowest_normal = i32::from(self.has_zero()) - bias;
         let leading = (value.exponent + value.significand.ilog2() as i32).max(lowest_normal);
         let excess = leading - (precision as i32 - 1) - value.exponent;
         let (significand, tie) = match excess {
@@ -147,7 +153,7 @@ impl FloatKind {
         };
         // The leading one of a normal number carries into the exponent, and so does rounding up.
         let magnitude = (((leading - lowest_normal) as u128) << (precision - 1)) + significand;
-        (self.encode(value.negative, magnitude.saturating_sub(u128::from(!self.is_signed()))), tie)
+        (self.encode(value.negative, magnitude.saturating_sub(u128::from(!self.has_zero()))), tie)
     }
 
     /// What stands for a value beyond the largest number: infinity, else NaN, else that number.

@@ -30,6 +30,7 @@ fn wire(def: &EntityDef, spelling: &str) -> Option<Wire> {
     match spelling.split_once(':') {
         Some(("number", ty)) => def.parameter(ty).map(Wire::Number),
         Some(("elements", ty)) => def.parameter(ty).map(Wire::Elements),
+        _ if spelling == "byte+signed" => Some(Wire::OptionalSigned),
         _ if spelling == "unsigned?" => Some(Wire::OptionalUnsigned),
         _ => scalar(spelling),
     }

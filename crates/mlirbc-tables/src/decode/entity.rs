@@ -47,6 +47,7 @@ impl<'a> Apply<'a> for EntityDecoder<'a> {
                 }
             }
             "typed" => def.typed = edit != Edit::Remove,
+            "shaped" => def.shaped = edit != Edit::Remove,
             "absent" => def.absent = edit != Edit::Remove,
             "encoding" if edit == Edit::Remove => self.encodings.clear(),
             "encoding" => self.encodings.push(line),
@@ -63,6 +64,7 @@ fn set_parameter_field(parameter: &mut ParameterDef, key: &str, value: Option<&s
     match (key, value) {
         ("optional", None) => parameter.optional = true,
         ("absent", None) => parameter.absent = true,
+        ("integers-only" | "any-type", None) => parameter.integers_only = key == "integers-only",
         ("required", None) => (parameter.optional, parameter.default) = (false, None),
         ("default", Some(value)) => (parameter.optional, parameter.default) = (true, unless_empty(value)),
         ("list", None) if !matches!(parameter.kind, ParameterKind::List(_)) => {

@@ -20,6 +20,8 @@ pub enum Wire {
     OptionalUnsigned,
     /// `signed`: a zigzag varint.
     Signed,
+    /// `byte+signed`: a byte that says whether a `signed` follows.
+    OptionalSigned,
     /// `byte`: a number in one byte.
     Byte,
     /// `f64`: the bits of a double, as a zigzag varint.

@@ -13,6 +13,8 @@ pub struct EntityDef {
     pub parameters: Vec<ParameterDef>,
     /// Whether an attribute has a type of its own, written after it as `: type`.
     pub typed: bool,
+    /// Whether a type can be that of dense elements. Its first parameters are then its shape and its element type.
+    pub shaped: bool,
     /// How what follows the mnemonic is spelled.
     pub syntax: Syntax,
     /// The alias that printed text gives it.
@@ -47,9 +49,18 @@ pub struct ParameterDef {
     pub default: Option<String>,
     /// Whether the producer lacks it, so that it can only be read.
     pub absent: bool,
+    /// Whether the producer takes only an integer type here, so that any other can only be read.
+    pub integers_only: bool,
 }
 
 impl ParameterDef {
+    /// Whether the producer cannot read this value of the parameter.
+    pub fn is_beyond_producer(&self, ctx: &Context, value: Option<Attr>) -> bool {
+        let is_other_type = |ty| !matches!(ctx[ty], TypeKind::Integer { .. });
+        (self.absent && self.is_given(value))
+            || (self.integers_only && value.and_then(|value| ctx.as_type(value)).is_some_and(is_other_type))
+    }
+
     /// Whether a value says more than leaving the parameter out. An empty list does not, but the attribute `[]` does.
     #[inline]
     pub fn is_given(&self, value: Option<Attr>) -> bool {

@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use bytes::Bytes;
 use mlirbc_ir::number::IntegerFormat;
-use mlirbc_ir::{Attr, AttrKind, Blob, Context, ElementLayout, Signedness, Str, Type, TypeKind};
+use mlirbc_ir::parallel::Execution;
+use mlirbc_ir::{Attr, AttrKind, Blob, Context, DenseShape, ElementLayout, Signedness, Str, Type, TypeKind};
 use mlirbc_tables::Switches;
 use smallvec::SmallVec;
 
@@ -48,9 +49,9 @@ pub struct ElementsLiteral<'a> {
 
 impl<'a> ElementsLiteral<'a> {
     /// `(hex-string | element | list)?`, up to a `>`. Hex shares `source`, if that is the cursor's text.
-    pub fn parse(cursor: &mut Cursor<'a>, source: &Bytes) -> Result<Self> {
+    pub fn parse(cursor: &mut Cursor<'a>, source: &Bytes, execution: &Execution) -> Result<Self> {
         let start = *cursor;
-        let hex = eat_hex_string(cursor, source);
+        let hex = eat_hex_string(cursor, source, execution);
         if hex.is_none() {
             skip_to_closing_angle(cursor)?;
         }
@@ -91,6 +92,31 @@ impl<'a> ElementsLiteral<'a> {
     }
 }
 
+/// What follows the type in `dense<type : elements>`: nested lists of numbers that have their types, as in `[1 : i8]`.
+/// A complex number is a list of two.
+pub fn parse_typed_elements(cursor: &mut Cursor, ctx: &mut Context, ty: Type, switches: &Switches) -> Result<Attr> {
+    let start = *cursor;
+    let layout = ElementLayout::of(ctx, static_element(ctx, ty, &start)?);
+    let layout = layout.ok_or_else(|| start.error("only numbers can follow their type"))?;
+    admit_wide_scalars(start, ctx, layout.scalar)?;
+    let scalar = ctx[layout.scalar];
+    let format = ScalarFormat::of(scalar).expect("a type with a width is an integer or a float");
+    let mut bytes = Vec::new();
+    let mut shape = parse_nested(cursor, |cursor| {
+        let start = *cursor;
+        format.parse(cursor, switches.float_rounding, &mut bytes)?;
+        let fits = match cursor.eat(":") {
+            true => scalar.is_spelled(&String::from_utf8_lossy(cursor.expect_word("a type")?)),
+            false => matches!(layout.scalar, Type::I1 | Type::I64 | Type::F64),
+        };
+        if fits { Ok(()) } else { Err(start.error("this number does not have the type of the elements")) }
+    })?;
+    if layout.complex && !bytes.is_empty() && shape.pop() != Some(2) {
+        return Err(start.error("a complex number is a list of two numbers"));
+    }
+    Contents { start, shape, values: Values::Numbers(bytes) }.into_attr(ctx, ty, switches)
+}
+
 /// The inside of `sparse<>`.
 #[derive(Clone, Debug)]
 pub struct SparseLiteral<'a> {
@@ -109,7 +135,7 @@ impl<'a> SparseLiteral<'a> {
     /// The sparse attribute of a type.
     pub fn build(&self, ctx: &mut Context, ty: Type, switches: &Switches) -> Result<Attr> {
         let element = static_element(ctx, ty, &self.start)?;
-        let shape = Shape::from(ctx.shape(ty).unwrap_or_default());
+        let shape = ctx.dense_shape(ty).map(|shape| Shape::from(&*shape.sizes)).unwrap_or_default();
         let rank = shape.len() as i64;
         let mut cursor = self.start;
         let empty = cursor.at(">");
@@ -130,8 +156,8 @@ impl<'a> SparseLiteral<'a> {
         if !empty {
             cursor.expect(",")?;
         }
-        let values =
-            ElementsLiteral::parse(&mut cursor.clone(), &self.source)?.read(&mut cursor, ctx, element, switches)?;
+        let values = ElementsLiteral::parse(&mut cursor.clone(), &self.source, &Execution::PLAIN)?;
+        let values = values.read(&mut cursor, ctx, element, switches)?;
         cursor.expect(">")?;
         let value_type = ctx.tensor(&index_shape[..1], element);
         let values = values.into_attr(ctx, value_type, switches)?;
@@ -146,10 +172,8 @@ fn within(ctx: &Context, indices: Attr, shape: &[i64]) -> bool {
 }
 
 fn static_element(ctx: &Context, ty: Type, at: &Cursor) -> Result<Type> {
-    let element = ctx[ty].element().ok_or_else(|| at.error("elements need a tensor, vector or memref type"))?;
-    ctx.element_count(ty)
-        .map(|_| element)
-        .ok_or_else(|| at.error("the type of elements must have a static shape, of fewer than 2^64"))
+    let shape = ctx.dense_shape(ty);
+    Ok(shape.ok_or_else(|| at.error("the type of elements must have a static shape, of fewer than 2^64"))?.element)
 }
 
 /// Accounts for the literals up to the next `>`, if each takes far more memory than text.
@@ -279,14 +303,15 @@ enum Values {
 impl Contents<'_> {
     fn into_attr(self, ctx: &mut Context, ty: Type, switches: &Switches) -> Result<Attr> {
         let Self { start, shape, values } = self;
-        let (wanted, count) = (ctx.shape(ty).unwrap_or_default(), ctx.element_count(ty).unwrap_or(0));
+        let wanted = ctx.dense_shape(ty).ok_or_else(|| start.error("there are too many elements"))?;
+        let DenseShape { sizes: wanted, count, element } = wanted;
         if !shape.is_empty() && shape[..] != *wanted {
             return Err(start.error(format!("the elements have the shape {shape:?}, but their type has {wanted:?}")));
         }
         if start.at(">") && count > 0 {
             return Err(start.error(format!("there are no elements, but their type has {count}")));
         }
-        let packed = matches!(ctx[ctx.element_or_self(ty)], TypeKind::Integer { width: 1, .. });
+        let packed = matches!(ctx[element], TypeKind::Integer { width: 1, .. });
         let blob = match values {
             Values::Strings(strings) => return Ok(ctx.dense_strings(ty, &strings)),
             Values::Numbers(bytes) if packed => pack_booleans(&bytes),

@@ -1,6 +1,6 @@
 //! Prints the insides of `dense<>`, `sparse<>` and `array<>`.
 
-use mlirbc_ir::{Attr, AttrKind, Blob, Context, ElementLayout, Elements, Type};
+use mlirbc_ir::{Attr, AttrKind, Blob, Context, DenseShape, ElementLayout, Elements, Type};
 use mlirbc_tables::Switches;
 use smallvec::SmallVec;
 
@@ -13,9 +13,9 @@ use crate::Output;
 pub fn print_elements(out: &mut Output, ctx: &Context, attr: Attr, hex_above: Option<u64>, switches: &Switches) {
     match ctx[attr] {
         AttrKind::Dense { ty, data, splat } => {
-            let count = ctx.element_count(ty).unwrap_or(0);
+            let Some(DenseShape { count, element, .. }) = ctx.dense_shape(ty) else { return };
             if !splat && hex_above.is_some_and(|limit| count > limit) {
-                let packed = ElementLayout::of(ctx, ctx.element_or_self(ty)).is_some_and(ElementLayout::is_packed);
+                let packed = ElementLayout::of(ctx, element).is_some_and(ElementLayout::is_packed);
                 out.text("\"0x");
                 if packed && switches.unpacked_i1_hex {
                     print_hex(out, &unpack_booleans(&ctx[data], count));
@@ -42,6 +42,15 @@ pub fn print_elements(out: &mut Output, ctx: &Context, attr: Attr, hex_above: Op
         }
         _ => {}
     }
+}
+
+/// Prints dense numbers as they follow their type in `dense<type : elements>`: each with this `suffix`, and never in hex.
+pub fn print_typed_elements(out: &mut Output, ctx: &Context, attr: Attr, suffix: &str) {
+    let (AttrKind::Dense { ty, splat, .. }, Some(numbers)) = (ctx[attr], Numbers::of(ctx, attr)) else { return };
+    print_nested(out, ctx, ty, splat, |out, index| {
+        numbers.print(out, index);
+        out.text(suffix);
+    });
 }
 
 /// Prints the elements of a dense array, with commas between them.
@@ -93,10 +102,10 @@ fn print_nested(out: &mut Output, ctx: &Context, ty: Type, splat: bool, element:
     if splat {
         return element(out, 0);
     }
-    let shape = ctx.shape(ty).unwrap_or_default();
+    let Some(DenseShape { sizes: shape, count, .. }) = ctx.dense_shape(ty) else { return };
     let mut position: SmallVec<i64, 8> = std::iter::repeat_n(0, shape.len()).collect();
     let mut closed = shape.len();
-    for index in 0..ctx.element_count(ty).unwrap_or(0) {
+    for index in 0..count {
         if index > 0 {
             out.text(", ");
             out.flush_if_full();
@@ -104,7 +113,7 @@ fn print_nested(out: &mut Output, ctx: &Context, ty: Type, splat: bool, element:
         out.extend(std::iter::repeat_n(b'[', closed));
         element(out, index);
         closed = 0;
-        for (position, &size) in position.iter_mut().zip(shape).rev() {
+        for (position, &size) in position.iter_mut().zip(&*shape).rev() {
             *position += 1;
             if *position < size {
                 break;

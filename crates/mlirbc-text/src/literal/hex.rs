@@ -3,33 +3,34 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
-use mlirbc_ir::{Blob, parallel};
+use mlirbc_ir::Blob;
+use mlirbc_ir::parallel::Execution;
 
 use crate::{Cursor, Output, ParseError, Result};
 
 const OPENING: &[u8] = b"\"0x";
 
 /// `'"0x' (hex-digit hex-digit)* '"'`. The blob shares `source`, unless that is not the cursor's text.
-pub fn parse_hex_string(cursor: &mut Cursor, source: &Bytes) -> Result<Blob> {
-    eat_hex_string(cursor, source).ok_or_else(|| not_hex(cursor))
+pub fn parse_hex_string(cursor: &mut Cursor, source: &Bytes, execution: &Execution) -> Result<Blob> {
+    eat_hex_string(cursor, source, execution).ok_or_else(|| not_hex(cursor))
 }
 
 /// Takes a hex string, if a well-formed one is next.
-pub(super) fn eat_hex_string(cursor: &mut Cursor, source: &Bytes) -> Option<Blob> {
+pub(super) fn eat_hex_string(cursor: &mut Cursor, source: &Bytes, execution: &Execution) -> Option<Blob> {
     let text = cursor.rest().strip_prefix(OPENING)?;
-    let digits = &text[..digits_before_quote(text).filter(|count| count.is_multiple_of(2))?];
+    let digits = &text[..digits_before_quote(text, execution).filter(|count| count.is_multiple_of(2))?];
     cursor.advance(OPENING.len() + digits.len() + 1);
     let shared = source.as_ptr_range().contains(&digits.as_ptr());
     Some(Blob::Hex(if shared { source.slice_ref(digits) } else { Bytes::copy_from_slice(digits) }))
 }
 
 /// The length up to the first quote, if only hex digits precede it.
-fn digits_before_quote(text: &[u8]) -> Option<usize> {
+fn digits_before_quote(text: &[u8], execution: &Execution) -> Option<usize> {
     // Checking this much takes about as long as starting a thread.
     const SHORT: usize = 256 << 10;
     let mut length = count_digits(&text[..text.len().min(SHORT)]);
     if length == SHORT {
-        length += count_digits_on_two_threads(&text[SHORT..]);
+        length += count_digits_on_two_threads(&text[SHORT..], execution);
     }
     (text.get(length) == Some(&b'"')).then_some(length)
 }
@@ -44,7 +45,7 @@ fn count_digits(text: &[u8]) -> usize {
 }
 
 /// The threads take pieces in turn until one finds the end. More would only wait for memory.
-fn count_digits_on_two_threads(text: &[u8]) -> usize {
+fn count_digits_on_two_threads(text: &[u8], execution: &Execution) -> usize {
     const PIECE: usize = 256 << 10;
     let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(text.len()));
     let search = || {
@@ -56,7 +57,7 @@ fn count_digits_on_two_threads(text: &[u8]) -> usize {
             }
         }
     };
-    parallel::join(true, search, search);
+    execution.join(true, search, search);
     end.into_inner()
 }
 
@@ -94,12 +95,12 @@ mod tests {
     fn finds_the_end_of_the_digits_at_any_distance() {
         for length in [0, 63, 4096, (256 << 10) - 1, 256 << 10, 512 << 10, 1_000_001] {
             let mut text = vec![b'f'; length + (600 << 10)];
-            assert_eq!(digits_before_quote(&text), None);
+            assert_eq!(digits_before_quote(&text, &Execution::default()), None);
             text[length + (300 << 10)] = b'"';
             text[length] = b'"';
-            assert_eq!(digits_before_quote(&text), Some(length));
+            assert_eq!(digits_before_quote(&text, &Execution::default()), Some(length));
             text[length] = b'g';
-            assert_eq!(digits_before_quote(&text), None);
+            assert_eq!(digits_before_quote(&text, &Execution::default()), None);
         }
     }
 }

@@ -178,7 +178,7 @@ impl<'a> Scalar<'a> {
     fn float_bits(&self, kind: FloatKind, rounding: FloatRounding) -> Result<u128> {
         let name = kind.name();
         match self.number {
-            Number::Float(literal) if !kind.is_signed() && is_zero(literal) => Ok(kind.from_f64(0.0)),
+            Number::Float(literal) if !kind.has_zero() && is_zero(literal) => Ok(kind.from_f64(0.0)),
             _ if self.negative && !kind.is_signed() => Err(self.error(format!("{name} has no sign"))),
             Number::Float(literal) => kind.from_decimal(self.negative, literal, rounding).map_err(|BeyondDouble| {
                 let message = format!("this {name} is beyond the range of f64, through which this profile rounds it");

@@ -1,12 +1,12 @@
 //! Builtin attributes.
 
-use mlirbc_ir::{Attr, AttrKind, DYNAMIC, Entity, NamedAttr, Resource, Str, Type};
+use mlirbc_ir::{Attr, AttrKind, DYNAMIC, Entity, NamedAttr, Resource, Str, Type, TypeKind};
 use smallvec::SmallVec;
 
 use super::Parser;
 use super::spellings::bracketed_length;
 use crate::literal::{self, ElementsLiteral, Scalar, SparseLiteral};
-use crate::{EntryPrinter, ParseError, Result};
+use crate::{Cursor, EntryPrinter, ParseError, Result};
 
 impl Parser<'_> {
     /// Whether an attribute is next.
@@ -51,14 +51,10 @@ impl Parser<'_> {
                 self.advance(word.len());
                 Ok(if word == b"unit" { Attr::UNIT } else { Attr::from(word == b"true") })
             }
-            word @ b"dense" => {
-                let elements = self.after_keyword(word, |p| ElementsLiteral::parse(p, source))?;
-                let ty = self.type_suffix(ty)?;
-                elements.build(self.ctx, ty, switches)
-            }
+            word @ b"dense" => self.dense(word, ty),
             word @ b"sparse" => {
                 let elements = self.after_keyword(word, |p| SparseLiteral::parse(p, source))?;
-                let ty = self.type_suffix(ty)?;
+                let ty = self.elements_type(ty)?;
                 elements.build(self.ctx, ty, switches)
             }
             word @ b"dense_resource" => self.dense_resource(word, ty),
@@ -77,6 +73,37 @@ impl Parser<'_> {
             }
             _ => Err(self.expected("an attribute")),
         }
+    }
+
+    /// `dense < elements > : type`, or `dense < type : typed-elements >`, which builds after release 22 have
+    fn dense(&mut self, keyword: &[u8], ty: Option<Type>) -> Result<Attr> {
+        let (grammar, source) = (self.grammar, self.source);
+        self.advance(keyword.len());
+        self.expect("<")?;
+        if self.peek() == b'!' || matches!(self.peek_word(), b"tensor" | b"vector" | b"memref") {
+            let (start, ty) = (self.cursor, self.nested(Self::ty)?);
+            self.require_shaped(ty, start)?;
+            let switches = self.switches();
+            return self.between(":", ">", |p| literal::parse_typed_elements(&mut p.cursor, p.ctx, ty, switches));
+        }
+        let elements = ElementsLiteral::parse(self, source, &grammar.execution)?;
+        self.expect(">")?;
+        let ty = self.elements_type(ty)?;
+        elements.build(self.ctx, ty, grammar.profile.switches())
+    }
+
+    /// The type after dense or sparse elements, unless it is given.
+    fn elements_type(&mut self, given: Option<Type>) -> Result<Type> {
+        let (start, ty) = (self.cursor, self.type_suffix(given)?);
+        self.require_shaped(ty, start).map(|()| ty)
+    }
+
+    fn require_shaped(&self, ty: Type, at: Cursor<'_>) -> Result<()> {
+        let is_shaped = match self.ctx[ty] {
+            TypeKind::Dialect { name, .. } => self.grammar.profile.ty(&self.ctx[name]).is_some_and(|def| def.shaped),
+            kind => kind.element().is_some(),
+        };
+        if is_shaped { Ok(()) } else { Err(at.error("elements need a shaped type, such as a tensor or a vector")) }
     }
 
     /// `keyword < inside >`

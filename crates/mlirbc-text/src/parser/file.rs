@@ -189,7 +189,7 @@ impl Parser<'_> {
     /// A hex string whose first four bytes are the alignment.
     fn resource_blob(&mut self) -> Result<ResourceValue> {
         let start = self.cursor;
-        let blob = literal::parse_hex_string(&mut self.cursor, self.source)?;
+        let blob = literal::parse_hex_string(&mut self.cursor, self.source, &self.grammar.execution)?;
         let head = blob.slice(0..blob.len().min(4));
         let alignment = head.bytes().first_chunk().map(|&bytes| u32::from_le_bytes(bytes));
         match alignment.ok_or_else(|| start.error("a blob starts with four bytes that give its alignment"))? {

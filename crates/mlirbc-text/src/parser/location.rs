@@ -21,13 +21,6 @@ enum Late {
     SameAs(Value),
 }
 
-impl Location {
-    /// The location of a value, whose alias may not be defined yet.
-    pub fn of(value: Value) -> Self {
-        Self(Source::Late(Late::SameAs(value)))
-    }
-}
-
 impl From<Attr> for Location {
     fn from(location: Attr) -> Self {
         Self(Source::Known(location))
@@ -67,6 +60,17 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn location_at(&mut self, position: Position) -> Attr {
         self.ctx.new_file_location(self.file, position.line, position.column)
+    }
+
+    /// The location of a value. As in MLIR, one that is not defined yet is located at its first use.
+    pub fn location_of(&mut self, value: Value) -> Location {
+        let Some(&offset) = self.values.placeholder_offsets.get(&value) else {
+            return Location(Source::Late(Late::SameAs(value)));
+        };
+        let (before, since) = self.source[..self.offset()].split_at(offset);
+        let line = self.position().line - memchr::memchr_iter(b'\n', since).count() as u32;
+        let column = (offset - memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1) + 1) as u32;
+        self.ctx.attr(AttrKind::FileLocation { file: self.file, line, column }).into()
     }
 
     /// `(loc ( location ))?`

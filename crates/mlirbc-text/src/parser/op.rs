@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
 
     fn require_dialect(&self, op: &OpState) -> Result<()> {
         let dialect = &self.ctx[self.ctx.op_dialect(op.name)];
-        if self.grammar.profile.dialect(dialect).is_some() {
+        if self.grammar.profile.dialect(dialect).is_some() && self.ctx[op.name].contains(&b'.') {
             return Ok(());
         }
         let error = op.error(format!("op of the unknown dialect '{}'", dialect.escape_ascii()));

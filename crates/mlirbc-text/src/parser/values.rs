@@ -49,6 +49,8 @@ pub(super) struct ValueScopes<'a> {
     defined: Vec<Key>,
     placeholders: HashMap<(Key, u32), Placeholder>,
     early_uses: HashMap<Value, Vec<Use>>,
+    /// Where each placeholder was first used.
+    pub(super) placeholder_offsets: HashMap<Value, usize>,
 }
 
 impl<'a> ValueScopes<'a> {
@@ -61,6 +63,7 @@ impl<'a> ValueScopes<'a> {
             defined: Vec::new(),
             placeholders: HashMap::new(),
             early_uses: HashMap::new(),
+            placeholder_offsets: HashMap::new(),
         }
     }
 
@@ -239,6 +242,7 @@ impl Parser<'_> {
         }
         let placeholder = self.values.placeholders.entry((operand.key, operand.number)).or_insert_with(|| {
             let value = self.body.add_values([ty]).get(0).expect("one value was just made");
+            self.values.placeholder_offsets.insert(value, operand.offset);
             Placeholder { value, first_use: operand }
         });
         Ok(placeholder.value)
@@ -277,6 +281,7 @@ impl Parser<'_> {
             if used_as != self.body.value_type(value) {
                 return Err(self.type_mismatch(placeholder.first_use, used_as, value));
             }
+            self.values.placeholder_offsets.remove(&placeholder.value);
             let uses = self.values.early_uses.remove(&placeholder.value).unwrap_or_default();
             uses.iter().for_each(|&operand| self.body.set_used_value(operand, value));
             // MLIR moves the uses over one by one, which reverses them.

@@ -28,7 +28,7 @@ impl PrintOptions {
 /// Whether an attribute stores more than `most` elements, in one of its parts if it is sparse.
 pub(super) fn stores_more_than(ctx: &Context, attr: Attr, most: u64) -> bool {
     match ctx[attr] {
-        AttrKind::Dense { ty, splat, .. } => !splat && ctx.element_count(ty).is_none_or(|count| count > most),
+        AttrKind::Dense { ty, splat, .. } => !splat && ctx.dense_shape(ty).is_none_or(|shape| shape.count > most),
         AttrKind::DenseStrings { strings, .. } => ctx[strings].len() as u64 > most.max(1),
         AttrKind::Sparse { indices, values, .. } => {
             stores_more_than(ctx, indices, most) || stores_more_than(ctx, values, most)

@@ -31,11 +31,9 @@ impl Printer<'_> {
         if self.options.locations {
             self.meet(op.location().into(), Met::InLocation);
         }
-        // Which regions, arguments and terminators a syntax hides matters only for their locations.
-        if self.repeats.is_first_collected(op) || (self.options.locations && !op.regions().is_empty()) {
+        // An op's syntax decides which of its regions are shown, and in which order.
+        if !op.regions().is_empty() || !self.grammar.execution.uses_caches() || self.repeats.is_first_collected(op) {
             self.op_without_results(op);
-        } else {
-            op.regions().iter().for_each(|&region| self.generic_region(region));
         }
     }
 

@@ -23,6 +23,17 @@ pub(super) fn print_tokens(p: &mut Printer<'_>, is_async: bool, dependencies: &[
     }
 }
 
+/// `type | ( type,* )`, which is always printed in parentheses
+pub(super) fn parse_warp_results(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    arguments.set_types(op, 0, &p.result_types()?);
+    Ok(())
+}
+
+pub(super) fn print_warp_results(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
+    p.between("(", ")", |p| p.types(arguments.types(op, 0)));
+    Some(())
+}
+
 pub(super) fn parse_async(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
     let (token, dependencies) = parse_tokens(p)?;
     arguments.set_types(op, 0, token.as_slice());

@@ -20,6 +20,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("LaunchDimType", Hook::Directive(directives::parse_size_type, directives::print_size_type)),
         ("LaunchFuncOperands", Hook::Directive(directives::parse_kernel_operands, directives::print_kernel_operands)),
         ("OffloadingHandler", Hook::Directive(directives::parse_handler, directives::print_handler)),
+        ("WarpResults", Hook::Directive(directives::parse_warp_results, directives::print_warp_results)),
         ("Object", Hook::Parameters(parameters::parse_object, parameters::print_object)),
         ("SortedKernels", Hook::Parameters(parameters::parse_kernels, parameters::print_kernels)),
         ("ElementType", Hook::Transform(types_at::<1>)),

@@ -4,7 +4,7 @@
 
 use mlirbc_ir::{Attr, Context, OpName, OpRef, Type, TypeKind, Value, Values};
 use mlirbc_tables::{Arity, OpDef, OpView};
-use mlirbc_text::{Location, OpState, Parser, Printed, Printer, RegionStyle, Result};
+use mlirbc_text::{OpState, Parser, Printed, Printer, RegionStyle, Result};
 use smallvec::SmallVec;
 
 use super::body::{add_body, add_yield, scalar_arguments};
@@ -71,7 +71,7 @@ pub(super) fn parse_rearrange(p: &mut Parser<'_>, op: &mut OpState) -> Result<()
     parse_head(p, op)?;
     let mut arguments = scalar_arguments(p, &op.operands);
     for (argument, &operand) in arguments.iter_mut().zip(&op.operands) {
-        argument.location = Location::of(operand);
+        argument.location = p.location_of(operand);
     }
     let (block, location) = (add_body(p, op, &arguments)?, p.op_location(op));
     add_yield(p, block, location, p.body.arguments(block).get(0))

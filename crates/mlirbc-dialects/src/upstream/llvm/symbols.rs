@@ -28,7 +28,11 @@ pub(super) fn parse_func(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     parse_vscale_range(p, op)?;
     COMDAT.parse(p, op)?;
     p.attr_dict_with_keyword(op)?;
-    signature.parse_body(p, op)
+    // Empty braces give an empty region, as in a declaration, unless there are arguments.
+    if !signature.arguments.is_empty() {
+        return signature.parse_body(p, op);
+    }
+    signature.parse_region(p).map(|body| op.regions.push(body))
 }
 
 pub(super) fn print_func(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {

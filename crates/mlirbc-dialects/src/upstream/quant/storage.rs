@@ -2,47 +2,65 @@
 
 use std::ops::RangeInclusive;
 
-use mlirbc_ir::{Attr, Signedness, Type, TypeKind};
-use mlirbc_text::{Parser, Printed, Printer, Result};
+use mlirbc_ir::{Attr, Context, FloatKind, Signedness, Type, TypeKind};
+use mlirbc_text::{Grammar, Parser, Printed, Printer, Result};
+
+use super::quantile;
 
 const SIGNED_FLAG: u64 = 1;
-const WIDTHS: RangeInclusive<u32> = 1..=32;
+pub(super) const WIDTHS: RangeInclusive<u32> = 1..=32;
 
-/// The least and the greatest integer of a width among [`WIDTHS`].
-fn full_range(signed: bool, width: u32) -> (i64, i64) {
+/// The least and the greatest stored value.
+pub(super) type Range = (i64, i64);
+
+/// All integers of a width among [`WIDTHS`].
+pub(super) fn integer_range(signed: bool, width: u32) -> Range {
     if signed { (-(1 << (width - 1)), (1 << (width - 1)) - 1) } else { (0, (1 << width) - 1) }
 }
 
-/// `(integer-type | u[0-9]+) (< integer : integer >)?`, as the first four of `values`
+/// The range that text leaves out. Gives `None` if the type cannot be a storage type.
+fn full_range(ctx: &Context, storage: Type, signed: bool) -> Option<Range> {
+    match ctx[storage] {
+        TypeKind::Integer { width, .. } => WIDTHS.contains(&width).then(|| integer_range(signed, width)),
+        TypeKind::Float(FloatKind::F4E2M1FN) => Some((-6, 6)),
+        TypeKind::Float(FloatKind::F8E4M3FN) => Some((-448, 448)),
+        TypeKind::Float(FloatKind::F8E5M2) => Some((-57344, 57344)),
+        _ => quantile::indices(ctx, storage).map(|indices| indices.range),
+    }
+}
+
+/// `u[0-9]+ | type`, and whether it is signed
+fn parse_type(p: &mut Parser<'_>) -> Result<(Type, bool)> {
+    let unsigned_width = p.peek_word().strip_prefix(b"u").and_then(|digits| str::from_utf8(digits).ok()?.parse().ok());
+    if let Some(width) = unsigned_width {
+        p.eat_word();
+        return Ok((p.ctx.integer_type(width), false));
+    }
+    let ty = p.ty()?;
+    Ok(match p.ctx[ty] {
+        TypeKind::Integer { signedness, .. } => (ty, signedness != Signedness::Unsigned),
+        _ => (ty, quantile::indices(p.ctx, ty).is_none_or(|indices| indices.signed)),
+    })
+}
+
+/// `storage-type range?`, as the first four of `values`
 pub(super) fn parse(p: &mut Parser<'_>, values: &mut [Option<Attr>]) -> Result<()> {
     let start = p.cursor;
-    let unsigned_width = p.peek_word().strip_prefix(b"u").and_then(|digits| str::from_utf8(digits).ok()?.parse().ok());
-    let kind = match unsigned_width {
-        Some(width) => {
-            p.eat_word();
-            TypeKind::Integer { width, signedness: Signedness::Signless }
-        }
-        None => p.ty().map(|ty| p.ctx[ty])?,
-    };
-    let (signed, width) = match kind {
-        TypeKind::Integer { width, signedness } if WIDTHS.contains(&width) => {
-            (unsigned_width.is_none() && signedness != Signedness::Unsigned, width)
-        }
-        _ => return Err(start.expected("an integer type of 1 to 32 bits, such as i8 or u8")),
-    };
-    let (least, greatest) = full_range(signed, width);
+    let (storage, signed) = parse_type(p)?;
+    let (least, greatest) = full_range(p.ctx, storage, signed).ok_or_else(|| {
+        start.expected("a storage type: an integer of 1 to 32 bits, f4E2M1FN, f8E4M3FN, f8E5M2 or a !quant.quantile")
+    })?;
     let (min, max) = if p.at("<") { parse_range(p)? } else { (least, greatest) };
     if min < least || max > greatest || min >= max {
         return Err(start.error(format!("the storage range must rise, and lie within {least}:{greatest}")));
     }
-    let storage = p.ctx.ty(kind);
     let [flags, min, max] = [signed.into(), min, max].map(|number| p.ctx.integer(Type::I64, number));
     values[..4].copy_from_slice(&[flags, p.ctx.type_attr(storage), min, max].map(Some));
     Ok(())
 }
 
 /// `< integer : integer >`
-fn parse_range(p: &mut Parser<'_>) -> Result<(i64, i64)> {
+pub(super) fn parse_range(p: &mut Parser<'_>) -> Result<Range> {
     p.between("<", ">", |p| {
         let min = p.expect_integer()?;
         p.expect(":")?;
@@ -50,17 +68,35 @@ fn parse_range(p: &mut Parser<'_>) -> Result<(i64, i64)> {
     })
 }
 
+pub(super) fn print_range(p: &mut Printer<'_>, (min, max): Range) {
+    p.between("<", ":", |p| p.integer(min));
+    p.integer(max);
+    p.text(">");
+}
+
+/// A producer that has only integer storage prints `si8` as `i8`, and `ui8` as `u8`.
+fn has_only_integers(grammar: &Grammar) -> bool {
+    grammar
+        .profile
+        .ty(b"quant.uniform")
+        .is_none_or(|def| def.parameters.iter().any(|parameter| parameter.integers_only))
+}
+
 pub(super) fn print(p: &mut Printer<'_>, values: &[Option<Attr>]) -> Printed {
     let &[Some(flags), Some(storage), Some(min), Some(max), ..] = values else { return None };
-    let width = p.ctx[p.ctx.as_type(storage)?].bit_width().filter(|width| WIDTHS.contains(width))?;
-    let signed = p.ctx.as_unsigned(flags)? & SIGNED_FLAG != 0;
-    let (min, max) = (p.ctx.as_integer(min)?, p.ctx.as_integer(max)?);
-    p.text(if signed { "i" } else { "u" });
-    p.integer(width);
-    if (min, max) != full_range(signed, width) {
-        p.between("<", ":", |p| p.integer(min));
-        p.integer(max);
-        p.text(">");
+    let (storage, signed) = (p.ctx.as_type(storage)?, p.ctx.as_unsigned(flags)? & SIGNED_FLAG != 0);
+    let (range, full_range) = ((p.ctx.as_integer(min)?, p.ctx.as_integer(max)?), full_range(p.ctx, storage, signed)?);
+    match p.ctx[storage] {
+        TypeKind::Integer { width, signedness }
+            if signedness == Signedness::Signless || has_only_integers(p.grammar) =>
+        {
+            p.text(if signed { "i" } else { "u" });
+            p.integer(width);
+        }
+        _ => p.ty(storage),
+    }
+    if range != full_range {
+        print_range(p, range);
     }
     Some(())
 }

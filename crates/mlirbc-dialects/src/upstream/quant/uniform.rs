@@ -62,6 +62,9 @@ fn parse_per_axis(p: &mut Parser<'_>, mut scales: Scales) -> Result<[Attr; 3]> {
 
 /// `{ (axis : block-size),* } , scale-list`
 fn parse_per_block(p: &mut Parser<'_>, mut scales: Scales, storage: Type) -> Result<[Attr; 4]> {
+    if !matches!(p.ctx[storage], TypeKind::Integer { .. }) {
+        return Err(p.error("scales for blocks need an integer storage type"));
+    }
     let (mut axes, mut sizes) = (Vec::new(), Vec::new());
     p.delimited("{", "}", |p| {
         axes.push(parse_axis(p)?);

@@ -1,10 +1,12 @@
 //! `#sparse_tensor.encoding` and the slices in it.
 //!
-//! An encoding holds its map, each level's type as its canonical spelling, and the slices.
+//! An encoding holds its map, each level's type as its canonical spelling, and the slices. That of a storage
+//! specifier has no map, which prints as the identity.
 
 use mlirbc_ir::{AffineExprKind, AffineMap, Attr, AttrKind, DYNAMIC, Str, Type};
-use mlirbc_text::{Parser, Printed, Printer, Result, literal};
+use mlirbc_text::{ParameterValues, Parser, Printed, Printer, Result, literal};
 
+const NAME: &str = "sparse_tensor.encoding";
 /// The parameters that follow the map, the levels and the slices, in the order of printing.
 const OPTIONS: [&str; 4] = ["posWidth", "crdWidth", "explicitVal", "implicitVal"];
 const FORMATS: [&str; 6] = ["dense", "batch", "compressed", "singleton", "loose_compressed", "structured"];
@@ -38,6 +40,29 @@ pub(super) fn parse(p: &mut Parser<'_>, name: Str) -> Result<Attr> {
     p.expect(">")?;
     let parameters = p.ctx.list(&values);
     Ok(p.ctx.attr(AttrKind::Dialect { name, parameters, ty: None }))
+}
+
+/// An encoding, of which a storage specifier keeps what shapes its storage: the formats of the levels, and the slices.
+pub(super) fn parse_for_storage(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
+    let (start, name) = (p.cursor, p.ctx.str(NAME));
+    let given = if p.at("<") { parse(p, name)? } else { p.attribute()? };
+    let Some(&[_, Some(levels), slices, ..]) = p.ctx.attr_parameters(given, NAME) else {
+        return Err(start.expected("a #sparse_tensor.encoding"));
+    };
+    let mut levels = p.ctx.as_array(levels).unwrap_or_default().to_vec();
+    for level in &mut levels {
+        let spelling = String::from_utf8_lossy(p.ctx.as_string(*level).unwrap_or_default()).into_owned();
+        let (format, properties) = spelling.split_once('(').unwrap_or((&spelling, ""));
+        *level = p.ctx.string([format, if properties.contains("soa") { "(soa)" } else { "" }].concat());
+    }
+    let mut kept = [None; 3 + OPTIONS.len()];
+    (kept[1], kept[2]) = (Some(p.ctx.array(&levels)), slices);
+    values[0] = Some(p.ctx.dialect_attr(NAME, &kept));
+    Ok(())
+}
+
+pub(super) fn print_for_storage(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
+    values[0].map(|encoding| p.attribute(encoding))
 }
 
 /// An integer, of which 0 is the default.
@@ -128,21 +153,22 @@ fn parse_level_type(p: &mut Parser<'_>) -> Result<String> {
 
 pub(super) fn print(p: &mut Printer<'_>, attr: Attr) -> Printed {
     let ctx = p.ctx;
-    let &[map, levels, slices, ref options @ ..] = ctx.attr_parameters(attr, "sparse_tensor.encoding")? else {
+    let &[map, levels, slices, ref options @ ..] = ctx.attr_parameters(attr, NAME)? else {
         return None;
     };
-    let (map, levels) = (ctx.as_affine_map(map?)?, ctx.as_array(levels?)?);
+    let (map, levels) = (map.and_then(|map| ctx.as_affine_map(map)), ctx.as_array(levels?)?);
+    let (dims, symbols) = map.map_or((levels.len() as u32, 0), |map| (map.dims, map.symbols));
     let slices = slices.and_then(|slices| ctx.as_array(slices)).unwrap_or_default();
     let variable = |out: &mut mlirbc_text::Output<'_>, position: u32, is_symbol| {
         out.text(if is_symbol { "s" } else { "d" });
         out.integer(position);
     };
     p.text("<{ map = ");
-    if map.symbols > 0 {
-        p.between("[", "]", |p| p.comma_separated(0..map.symbols, |p, position| variable(p, position, true)));
+    if symbols > 0 {
+        p.between("[", "]", |p| p.comma_separated(0..symbols, |p, position| variable(p, position, true)));
     }
     p.between("(", ") -> (", |p| {
-        p.comma_separated(0..map.dims, |p, position| {
+        p.comma_separated(0..dims, |p, position| {
             variable(p, position, false);
             if let Some(&slice) = slices.get(position as usize) {
                 p.text(" : ");
@@ -150,8 +176,11 @@ pub(super) fn print(p: &mut Printer<'_>, attr: Attr) -> Printed {
             }
         });
     });
-    p.try_comma_separated(ctx[map.results].iter().zip(levels), |p, (&result, &level)| {
-        literal::print_affine_expr_with(p, ctx, result, &mut { variable });
+    p.try_comma_separated(levels.iter().enumerate(), |p, (position, &level)| {
+        match map {
+            Some(map) => literal::print_affine_expr_with(p, ctx, *ctx[map.results].get(position)?, &mut { variable }),
+            None => variable(p, position as u32, false),
+        }
         p.text(" : ");
         p.text(ctx.as_string(level)?);
         Some(())

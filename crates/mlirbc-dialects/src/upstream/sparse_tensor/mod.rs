@@ -11,6 +11,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "sparse_tensor",
     hooks: &[
         ("encoding", Hook::Attr(encoding::parse, encoding::print)),
+        ("StorageEncoding", Hook::Parameters(encoding::parse_for_storage, encoding::print_for_storage)),
         ("coiterate", Hook::Op(loops::parse_coiterate, loops::print_coiterate)),
         ("iterate", Hook::Op(loops::parse_iterate, loops::print_iterate)),
         ("LevelRange", Hook::Parameters(parse_type_levels, |p, values| print_levels(p, values[0]?, values[1]?))),

@@ -9,13 +9,10 @@
 
 mod plan;
 
-use std::num::NonZero;
 use std::ops::Range;
-use std::panic::resume_unwind;
-use std::thread;
 
 use hashbrown::HashMap;
-use mlirbc_ir::{Attr, Block, Body, Context, Id, IdMap, Importer, Mark, Op, parallel};
+use mlirbc_ir::{Attr, Block, Body, Context, Id, IdMap, Importer, Mark, Op};
 
 use self::plan::Outline;
 use super::aliases::LaterAliases;
@@ -108,7 +105,7 @@ impl<'a> Parser<'a> {
         let outline = Outline::of(view, indent.len(), longest);
         self.allowance.bytes_to_look_at = self.allowance.bytes_to_look_at.saturating_sub(outline.length);
         let later = outline.later_half().filter(|later| later.len() >= shortest)?;
-        if must_pay && thread::available_parallelism().map_or(1, NonZero::get) == 1 {
+        if must_pay && !self.grammar.execution.threads.has_spare() {
             self.allowance.bytes_to_look_at = 0;
             return None;
         }
@@ -121,11 +118,9 @@ impl<'a> Parser<'a> {
         let (mark, distinct_before) = (self.ctx.mark(), self.distinct.clone());
         let second_parser = self.second_parser(later.clone());
         let bytes_to_look_at = std::mem::take(&mut self.allowance.bytes_to_look_at);
-        let parsed = thread::scope(|scope| {
-            let Some(helper) = parallel::spawn(scope, second_parser) else { return Ok(None) };
-            self.items_before(later.start, block)?;
-            Ok(helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
-        })?;
+        let execution = &self.grammar.execution;
+        let (first_half, parsed) = execution.join(true, || self.items_before(later.start, block), second_parser);
+        first_half?;
         self.allowance.bytes_to_look_at = bytes_to_look_at;
         let Some(mut parsed) = parsed.filter(|_| self.offset() == later.start) else { return Ok(false) };
         parsed.distinct.retain(|id, _| !distinct_before.contains_key(id));
