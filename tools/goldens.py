@@ -54,13 +54,15 @@ def make_goldens(source: Path) -> dict[Path, bytes]:
     # No reference can load a fixture's own dialects.
     if options["kind"] == "errors" and not options["dialects"]:
         check_verdicts(source, profile)
-    if options["kind"] != "goldens":
+    if options["kind"] not in ("goldens", "lossy"):
         return {}
     producer = "fixed" if profile == DEFAULT_PROFILE else f"fixed {profile}"
 
     def bytecode(*flags: str, of: Path = source) -> bytes:
         return with_producer(run_reference(profile, of, ["--emit-bytecode", *flags]), producer)
 
+    if options["kind"] == "lossy":
+        return {source.with_suffix(".mlirbc"): bytecode()}
     if twin := options["twin"]:
         return {
             source.with_suffix(".mlirbc"): bytecode(f"--emit-bytecode-version={TWIN_VERSION}", of=source.parent / twin)

@@ -1,7 +1,7 @@
 //! Colour, and the standard streams as files.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
@@ -59,4 +59,10 @@ pub fn as_file(stream: impl std::os::fd::AsFd) -> io::Result<File> {
 #[cfg(windows)]
 pub fn as_file(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// Writes a remark to standard error. One that cannot be shown is no reason to stop.
+pub fn note(text: impl std::fmt::Display) {
+    let accent = Palette::stderr().accent;
+    let _ = writeln!(io::stderr(), "{accent}note:{accent:#} {text}");
 }

@@ -9,7 +9,7 @@ use crate::excerpt::{character_start, ellipsis};
 
 /// How much of a long line is shown on each side of a fault, in bytes.
 const EXCERPT_REACH: usize = 80;
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// A fault in MLIR text or in a dialect table. It does not borrow the text.
 #[derive(Clone, Debug, PartialEq, Eq)]

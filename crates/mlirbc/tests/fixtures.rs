@@ -15,6 +15,7 @@ fn main() {
     for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
         let path = entry.expect("the fixtures can be listed").into_path();
         let check: fn(&Path) -> Result = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("mlirbc") if option(&path.with_extension("mlir"), "kind").as_deref() == Some("lossy") => check_lossy,
             Some("mlirbc") => check_bytecode,
             Some("txt") => check_text,
             Some("mlir") => match option(&path, "kind").as_deref() {
@@ -83,6 +84,16 @@ fn check_bytecode(path: &Path) -> Result {
             return Err(format!("written from {origin}, it differs at byte {offset}").into());
         }
     }
+    Ok(())
+}
+
+/// The reference's bytecode has lost something. It must pass as a golden, but mlirbc must not write it.
+fn check_lossy(path: &Path) -> Result {
+    let golden = fs::read(path)?;
+    if Fixture::of(path)?.parsed.save(&SaveOptions::default())?.equals(&golden) {
+        return Err("mlirbc loses what the reference does".into());
+    }
+    mlirbc::golden::assert_matches(fs::read(path.with_extension("mlir"))?, golden);
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use mlirbc_builtin::Source;
 use mlirbc_container::resources::{FileValue, Owner, Value};
-use mlirbc_ir::{AttrKind, ExternalResources, IdMap, Resource, ResourceEntry, ResourceValue};
+use mlirbc_ir::{AttrKind, ExternalResources, IdMap, Resource, ResourceEntry, ResourceValue, Str};
 
 use super::Decoder;
 
@@ -22,12 +22,24 @@ impl Decoder<'_> {
                 Owner::Dialect(dialect) => {
                     let dialect = self.ctx.str(self.dialect_name(dialect));
                     for ResourceEntry { key, value } in entries {
-                        let resource = self.ctx.resource(dialect, key);
+                        let resource = self.new_resource(dialect, key);
                         self.ctx.set_resource_value(resource, value);
                         self.resources.push(resource);
                     }
                 }
             }
+        }
+    }
+
+    /// Attributes refer to resources by index, so two may have one key. As in MLIR, the later one gets a suffix.
+    fn new_resource(&mut self, dialect: Str, mut key: Str) -> Resource {
+        loop {
+            let count = self.ctx.resources().len();
+            let resource = self.ctx.resource(dialect, key);
+            if self.ctx.resources().len() > count {
+                return resource;
+            }
+            key = self.ctx.str([&self.ctx[key], format!("_{count}").as_bytes()].concat());
         }
     }
 

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
@@ -14,7 +13,7 @@ use crate::failure::{Failure, Result};
 use crate::input::{Input, has_extension, is_standard_stream};
 use crate::output::{self, Content};
 use crate::subject::Subject;
-use crate::terminal::Palette;
+use crate::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -113,11 +112,7 @@ impl Extract {
             .iter()
             .filter(|resource| resource.elided)
             .map(|resource| format!("{} is elided, and left out", resource.key));
-        let accent = Palette::stderr().accent;
-        for note in elided.chain(exports.iter().flat_map(|export| export.notes.clone())) {
-            // A note that cannot be shown is no reason to stop.
-            let _ = writeln!(io::stderr(), "{accent}note:{accent:#} {note}");
-        }
+        elided.chain(exports.iter().flat_map(|export| export.notes.clone())).for_each(terminal::note);
 
         let is_special = self.output.exists() && !self.output.is_dir();
         if is_standard_stream(&self.output) || is_special || by_extension.is_some() && !self.output.is_dir() {

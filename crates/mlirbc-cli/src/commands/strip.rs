@@ -8,6 +8,7 @@ use crate::failure::Result;
 use crate::module_choice::ModuleChoice;
 use crate::options::LoadArgs;
 use crate::output::{self, Content};
+use crate::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,8 +46,11 @@ impl Args {
         let input = self.module.open(&self.input)?;
         self.module.require_given_for(&input)?;
         let what = StripOptions { locations: self.locations, resources: self.resources };
-        let stripped = mlirbc::strip(&input.bytes, &self.load.options_for(&self.input)?, what);
-        let stripped = stripped.map_err(|error| input.blame(error))?;
+        let (load, blame) = (self.load.options_for(&self.input)?, |error| input.blame(error));
+        let stripped = mlirbc::strip(&input.bytes, &load, what).map_err(blame)?;
+        if self.resources && !mlirbc::resources::has_blobs(&input.bytes, &load).map_err(blame)? {
+            terminal::note("there are no resource blobs to strip; `dense<...>` constants are attributes, and stay");
+        }
         output::write_from(&input, &self.output, Content::Binary, |out| Ok(stripped.write_to(out)?))
     }
 }

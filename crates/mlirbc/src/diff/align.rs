@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, Interner, Token};
+use imara_diff::{Interner, Token};
 
-use super::view::{Pair, zip};
+use super::edits::{Gap, find_gaps};
+use super::pair::{Pair, zip};
 
 /// Positions in two sequences. One is absent where an item has no counterpart.
 pub type Row = Pair<Option<usize>>;
 
-/// The items of each sequence that lie between two matches.
-type Gap = Pair<Range<usize>>;
-
-/// The most gaps that are looked through for the end of a detour.
-const LONGEST_DETOUR: usize = 16;
+/// The most gaps that [`pair_in_place`] looks ahead.
+const LOOKAHEAD: usize = 16;
 
 /// Lines up two sequences by keys of several `levels`: by those of level 0 first, then what lies between those
 /// matches by the keys of level 1, and so on. `key` gets the level and a row with one position.
@@ -52,15 +50,11 @@ impl Aligner<'_> {
         let mut interner = Interner::new(old.len());
         let old_tokens: Vec<_> = old_keys.map(|key| interner.intern(key)).collect();
         let new_tokens: Vec<_> = new_keys.map(|key| interner.intern(key)).collect();
-        let mut diff = Diff::default();
-        diff.compute_with(Algorithm::Myers, &old_tokens, &new_tokens, interner.num_tokens());
-
-        let hunks = diff.hunks().map(|hunk| Pair { old: hunk.before, new: hunk.after });
-        let gaps: Vec<Gap> = hunks.map(|hunk| hunk.map(|range| range.start as usize..range.end as usize)).collect();
+        let gaps = find_gaps(Pair { old: &old_tokens, new: &new_tokens });
 
         let start = Pair { old: old.start, new: new.start };
         let mut done = start;
-        for gap in straighten(&gaps, Pair { old: &old_tokens, new: &new_tokens }) {
+        for gap in pair_in_place(&gaps, Pair { old: &old_tokens, new: &new_tokens }) {
             let gap = start.with(gap, |start, range| start + range.start..start + range.end);
             self.pair_off(done.with(gap.as_ref(), |done, gap| done..gap.start));
             done = gap.as_ref().map(|gap| gap.end);
@@ -74,32 +68,32 @@ impl Aligner<'_> {
     }
 }
 
-/// Among equal items, a changed one can as well be told as an insertion here and a removal there, which pairs
-/// everything between with the wrong neighbour. This undoes such detours where going straight is no worse.
-fn straighten(mut gaps: &[Gap], tokens: Pair<&Vec<Token>>) -> Vec<Gap> {
-    let mut straight = Vec::new();
+/// In a run of equal items, Myers' algorithm may report one change as an insertion and a later removal, which pairs all
+/// items between with the wrong neighbour. This pairs them by position instead, where that gives no more mismatches.
+fn pair_in_place(mut gaps: &[Gap], tokens: Pair<&Vec<Token>>) -> Vec<Gap> {
+    let mut kept = Vec::new();
     while let [first, ..] = gaps {
         let mut lengths = Pair { old: 0, new: 0 };
-        let detour = gaps.iter().take(LONGEST_DETOUR).position(|gap| {
+        let balanced_at = gaps.iter().take(LOOKAHEAD).position(|gap| {
             lengths = lengths.with(gap.as_ref(), |sum, range| sum + range.len());
             !lengths.differs()
         });
-        let mismatches = detour.filter(|&last| last > 0).and_then(|last| {
+        let mismatches = balanced_at.filter(|&last| last > 0).and_then(|last| {
             let positions = zip(first.as_ref().with(gaps[last].as_ref(), |first, last| first.start..last.end));
             let mismatches = positions.filter(|&at| tokens.with(at, |tokens, at| tokens[at]).differs());
             let mismatches: Vec<_> = mismatches.take(lengths.old + 1).collect();
             (mismatches.len() <= lengths.old).then_some((last, mismatches))
         });
         let Some((last, mismatches)) = mismatches else {
-            straight.push(first.clone());
+            kept.push(first.clone());
             gaps = &gaps[1..];
             continue;
         };
         let runs = mismatches.chunk_by(|before, after| before.old + 1 == after.old);
-        straight.extend(runs.map(|run| run[0].map(|start| start..start + run.len())));
+        kept.extend(runs.map(|run| run[0].map(|start| start..start + run.len())));
         gaps = &gaps[last + 1..];
     }
-    straight
+    kept
 }
 
 #[cfg(test)]

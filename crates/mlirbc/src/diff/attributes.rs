@@ -1,40 +1,56 @@
 //! Differences in the properties and attributes of an op, narrowed to the part that differs.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use mlirbc_ir::{Attr, AttrKind, Entity, NamedAttr, Op};
 
-use super::ops::about;
-use super::view::{LONGEST_VALUE, Pair, View, Views, clip, contrast, zip};
-use super::{Cause, Finding, Findings, weights};
+use super::collector::Findings;
+use super::distinct::DistinctPairing;
+use super::excerpts::{LONGEST_VALUE, clip};
+use super::finding::{Cause, Finding};
+use super::pair::{Pair, zip};
+use super::view::{View, Views, about, contrast_entities};
+use super::weights;
 
 /// How many levels deep a difference is followed into dictionaries, arrays and parameters.
 const DEEPEST_PATH: usize = 12;
+/// Two attributes with more parts than this are taken apart only once, however many ops share them.
+const MOST_PARTS_REVISITED: usize = 64;
 
 type Named<'a> = BTreeMap<&'a [u8], Pair<Option<Attr>>>;
 
 pub struct AttributeComparer<'a> {
     views: Views<'a>,
-    /// What each differing pair comes down to, since attributes are shared.
-    narrowed: HashMap<Pair<Attr>, Vec<Part>>,
-    /// Pairs whose distinct attributes have been matched.
-    visited: HashSet<Pair<Entity>>,
-    /// The counterparts of each side's distinct attributes.
-    identities: Pair<HashMap<Attr, Attr>>,
+    pub distinct: DistinctPairing<'a>,
+    /// The locations inside attributes and types that are otherwise equal, with the ops that hold them.
+    pub inner_locations: Vec<(Pair<Op>, Pair<Attr>)>,
+    /// The positions of the findings that each large pair gave.
+    reported: HashMap<Pair<Attr>, Range<usize>>,
+    /// The pairs met so far inside the current attribute of an op.
+    seen: HashSet<Pair<Attr>>,
+    /// How many parts have been looked at.
+    part_count: usize,
 }
 
-/// A part of an attribute that differs.
-#[derive(Clone)]
+/// A part of an attribute in both files.
 struct Part {
-    /// Such as `.shape[2]`.
+    /// Such as `layout.shape[2]`.
     path: String,
     values: Pair<Option<Attr>>,
 }
 
 impl<'a> AttributeComparer<'a> {
     pub fn new(views: Views<'a>) -> Self {
-        Self { views, narrowed: HashMap::default(), visited: HashSet::default(), identities: Pair::default() }
+        Self {
+            views,
+            distinct: DistinctPairing::new(views),
+            inner_locations: Vec::new(),
+            reported: HashMap::default(),
+            seen: HashSet::default(),
+            part_count: 0,
+        }
     }
 
     pub fn compare(&mut self, ops: Pair<Op>, findings: &mut Findings<'_>) {
@@ -43,7 +59,7 @@ impl<'a> AttributeComparer<'a> {
         let attributes = views.with(ops, |view, op| Some(view.body().attributes(op)));
         if !self.differ(properties) && !self.differ(attributes) {
             for attrs in [properties, attributes].into_iter().filter_map(Pair::both) {
-                self.compare_identities(ops, attrs, findings);
+                self.compare_unhashed(ops, attrs, findings);
             }
             return;
         }
@@ -56,9 +72,9 @@ impl<'a> AttributeComparer<'a> {
                 self.report(ops, &clip(name, 0), values, findings);
             } else {
                 if !may_move && merged.old.or(merged.new).is_some() {
-                    let fate = if merged.new.is_some() { "became a property" } else { "is no longer a property" };
-                    let word = || about(views, ops, &format!("attribute {}", clip(name, 0)), fate);
-                    findings.add_recurring(Cause::Ir, (name, fate), word);
+                    let verb = if merged.new.is_some() { "became a property" } else { "is no longer a property" };
+                    let describe = || about(views, ops, &format!("attribute {}", clip(name, 0)), verb);
+                    findings.add_recurring(Cause::Ir, (name, verb), describe);
                 }
                 *merged = merged.with(values, Option::or);
             }
@@ -80,51 +96,51 @@ impl<'a> AttributeComparer<'a> {
     }
 
     fn report(&mut self, ops: Pair<Op>, name: &str, values: Pair<Option<Attr>>, findings: &mut Findings<'_>) {
-        let views = self.views;
-        if !self.differ(values) {
-            if let Some(attrs) = values.both() {
-                self.compare_identities(ops, attrs, findings);
-            }
-            return;
-        }
-        for Part { path, values } in self.narrow(values) {
-            let part = format!("attribute {name}{path}");
-            let change = (&part, self.hashes(values));
-            match values.both() {
-                Some(attrs) if weights::are_comparable(views, attrs) => {
-                    findings.add_recurring(Cause::Weights, change, || {
-                        let subject = format!("{part} of {}", views.new.label(ops.new));
-                        weights::compare_attributes(views, attrs, &subject).at(views.new.site(ops.new))
-                    });
-                }
-                _ => findings.add_recurring(Cause::Ir, change, || describe_change(views, ops, &part, values)),
-            }
+        if self.differ(values) {
+            self.seen = HashSet::default();
+            self.narrow(ops, Part { path: name.to_owned(), values }, 0, findings);
+        } else if let Some(attrs) = values.both() {
+            self.compare_unhashed(ops, attrs, findings);
         }
     }
 
-    /// The smallest parts that account for a difference.
-    fn narrow(&mut self, values: Pair<Option<Attr>>) -> Vec<Part> {
-        let whole = Part { path: String::new(), values };
-        let Some(attrs) = values.both() else { return vec![whole] };
-        if let Some(parts) = self.narrowed.get(&attrs) {
-            return parts.clone();
+    /// Reports the smallest parts that account for a difference.
+    fn narrow(&mut self, ops: Pair<Op>, part: Part, depth: usize, findings: &mut Findings<'_>) {
+        let Some(attrs) = part.values.both() else { return self.report_whole(ops, part, findings) };
+        if !self.seen.insert(attrs) {
+            return;
         }
-        let (mut parts, mut seen) = (Vec::new(), HashSet::default());
-        let mut pending = vec![(whole, 0)];
-        while let Some((part, depth)) = pending.pop() {
-            let children = part.values.both().filter(|_| depth < DEEPEST_PATH).and_then(|attrs| self.children(attrs));
-            let Some(children) = children else {
-                parts.push(part);
-                continue;
-            };
-            for Part { path, values } in children.into_iter().rev() {
-                if self.differ(values) && (values.both().is_none() || seen.insert(values)) {
-                    pending.push((Part { path: format!("{}{path}", part.path), values }, depth + 1));
-                }
+        if let Some(positions) = self.reported.get(&attrs) {
+            return findings.repeat(positions.clone());
+        }
+        let Some(children) = (depth < DEEPEST_PATH).then(|| self.children(attrs)).flatten() else {
+            return self.report_whole(ops, part, findings);
+        };
+        let (parts_before, first_finding) = (self.part_count, findings.next_position());
+        self.part_count += children.len();
+        for Part { path, values } in children {
+            if self.differ(values) {
+                self.narrow(ops, Part { path: format!("{}{path}", part.path), values }, depth + 1, findings);
             }
         }
-        self.narrowed.insert(attrs, parts.clone());
-        parts
+        if self.part_count - parts_before > MOST_PARTS_REVISITED {
+            self.reported.insert(attrs, first_finding..findings.next_position());
+        }
+    }
+
+    fn report_whole(&self, ops: Pair<Op>, Part { path, values }: Part, findings: &mut Findings<'_>) {
+        let views = self.views;
+        let part = format!("attribute {path}");
+        let change = (&part, self.hashes(values));
+        match values.both() {
+            Some(attrs) if weights::are_comparable(views, attrs) => {
+                findings.add_recurring(Cause::Weights, change, || {
+                    let subject = format!("{part} of {}", views.new.label(ops.new));
+                    weights::compare_attributes(views, attrs, &subject).at(views.new.site(ops.new))
+                });
+            }
+            _ => findings.add_recurring(Cause::Ir, change, || describe_change(views, ops, &part, values)),
+        }
     }
 
     /// The parts of two attributes side by side, if they are built alike and easier to read in parts.
@@ -155,30 +171,14 @@ impl<'a> AttributeComparer<'a> {
         })
     }
 
-    /// Checks that two equal attributes share their distinct attributes with the rest of the module in the same way.
-    fn compare_identities(&mut self, ops: Pair<Op>, attrs: Pair<Attr>, findings: &mut Findings<'_>) {
-        let views = self.views;
-        if !views.new.prints.holds_distinct(attrs.new) {
-            return;
-        }
-        let mut pending = vec![attrs.map(Entity::from)];
-        while let Some(entities) = pending.pop() {
-            if !views.new.prints.holds_distinct(entities.new) || !self.visited.insert(entities) {
-                continue;
-            }
-            if let Pair { old: Entity::Attr(old), new: Entity::Attr(new) } = entities
-                && matches!(views.new.ctx()[new], AttrKind::Distinct { .. })
-                && (*self.identities.old.entry(old).or_insert(new), *self.identities.new.entry(new).or_insert(old))
-                    != (new, old)
-            {
-                let word = || about(views, ops, "a distinct attribute", "is shared differently");
-                findings.add_with(Cause::Ir, word);
-            }
-            pending.extend(zip(views.with(entities, |view, entity| {
-                let mut children = Vec::new();
-                view.ctx().for_each_child(entity, |child| children.push(child));
-                children
-            })));
+    /// Compares what the equal hashes of two attributes or types leave out.
+    pub fn compare_unhashed(&mut self, ops: Pair<Op>, entities: Pair<impl Into<Entity>>, findings: &mut Findings<'_>) {
+        let put_off = |locations| {
+            self.inner_locations.push((ops, locations));
+            false
+        };
+        if !self.distinct.agrees(entities.map(Into::into), put_off) {
+            findings.add_with(Cause::Ir, || about(self.views, ops, "a distinct attribute", "is shared differently"));
         }
     }
 }
@@ -195,18 +195,9 @@ fn by_name<'a>(views: Views<'a>, entries: Pair<&[NamedAttr]>) -> Named<'a> {
 }
 
 fn describe_change(views: Views<'_>, ops: Pair<Op>, part: &str, values: Pair<Option<Attr>>) -> Finding {
-    let finding = about(views, ops, part, values.fate());
+    let finding = about(views, ops, part, values.verb());
     match values.both() {
         Some(attrs) => finding.values(contrast_entities(views, attrs.map(Entity::from))),
         None => finding.optional_values(views.with(values, |view, attr| attr.map(|attr| view.describe(attr)))),
     }
-}
-
-/// Two attributes or types in short, or around where they part if that hides the difference.
-pub fn contrast_entities(views: Views<'_>, entities: Pair<Entity>) -> Pair<String> {
-    let short = views.with(entities, |view, entity| view.describe(entity));
-    if short.differs() {
-        return short;
-    }
-    views.with(entities, View::spell).both().map_or(short, |texts| contrast(texts.as_ref().map(Vec::as_slice)))
 }

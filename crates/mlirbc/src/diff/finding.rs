@@ -1,14 +1,10 @@
 //! The result of a comparison.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::hash::{BuildHasher, Hash};
 
-use foldhash::HashMap;
 use serde::Serialize;
 
-use super::DiffOptions;
-use super::view::Pair;
+use super::pair::Pair;
 
 /// The kind of a difference, from the gravest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -150,79 +146,5 @@ impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.findings.iter().try_for_each(|finding| finding.fmt(f))?;
         if self.omitted > 0 { writeln!(f, "and {} more", self.omitted) } else { Ok(()) }
-    }
-}
-
-/// A [`Diff`] under construction, which words only the findings that will be shown.
-pub(super) struct Findings<'a> {
-    options: &'a DiffOptions,
-    diff: Diff,
-    counts: BTreeMap<Cause, usize>,
-    /// For each change that may recur, its finding unless that was left out.
-    changes: HashMap<u64, Option<usize>>,
-}
-
-impl<'a> Findings<'a> {
-    pub fn new(options: &'a DiffOptions) -> Self {
-        Self { options, diff: Diff::default(), counts: BTreeMap::new(), changes: HashMap::default() }
-    }
-
-    pub fn add(&mut self, finding: Finding) {
-        self.add_with(finding.cause, || finding);
-    }
-
-    /// Counts a finding, and returns its position if it is shown.
-    pub fn add_with(&mut self, cause: Cause, word: impl FnOnce() -> Finding) -> Option<usize> {
-        let count = self.counts.entry(cause).or_default();
-        *count += 1;
-        let is_past_limit = *count > self.options.limit;
-        if self.ignores(cause) {
-            return None;
-        }
-        if is_past_limit {
-            self.diff.omitted += 1;
-            return None;
-        }
-        self.diff.findings.push(word());
-        Some(self.diff.findings.len() - 1)
-    }
-
-    /// Like [`Self::add_with`], but findings with the same `change` become one.
-    pub fn add_recurring(&mut self, cause: Cause, change: impl Hash, word: impl FnOnce() -> Finding) {
-        let key = self.changes.hasher().hash_one((cause, change));
-        match self.changes.get(&key) {
-            Some(&Some(position)) => self.diff.findings[position].count += 1,
-            Some(None) => {}
-            None => {
-                let position = self.add_with(cause, word);
-                self.changes.insert(key, position);
-            }
-        }
-    }
-
-    pub fn ignores(&self, cause: Cause) -> bool {
-        let ignore = &self.options.ignore;
-        ignore.contains(&cause) || matches!(cause, Cause::Version | Cause::Profile) && ignore.contains(&Cause::Encoding)
-    }
-
-    /// Whether this cause was met, ignored or not.
-    pub fn met(&self, cause: Cause) -> bool {
-        self.counts.contains_key(&cause)
-    }
-
-    /// Whether the program changed, which moves lines, reorders uses and renumbers tables as a matter of course.
-    pub fn program_changed(&self) -> bool {
-        [Cause::Ir, Cause::Weights].into_iter().any(|cause| self.met(cause) && !self.ignores(cause))
-    }
-
-    /// Whether nothing that counts has been found.
-    pub fn is_empty(&self) -> bool {
-        self.diff.is_empty()
-    }
-
-    pub fn finish(mut self) -> Diff {
-        self.diff.ignored = self.counts.keys().copied().filter(|&cause| self.ignores(cause)).collect();
-        self.diff.findings.sort_by_key(|finding| finding.cause);
-        self.diff
     }
 }

@@ -1,16 +1,29 @@
-//! Differences in locations, which come by the thousand and are told once for each reason.
+//! Differences in locations, which are reported once for each reason, since there can be thousands.
 
 use mlirbc_ir::{Attr, AttrKind, Op, Values};
 
-use super::attributes::contrast_entities;
+use super::attributes::AttributeComparer;
+use super::collector::Findings;
+use super::excerpts::contrast;
+use super::finding::{Cause, Finding, Site};
 use super::matching::Matching;
-use super::view::{Pair, View, Views, contrast, zip};
-use super::{Cause, Finding, Findings, Site};
+use super::pair::{Pair, zip};
+use super::view::{View, Views, contrast_entities};
 
-pub fn compare(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_>) {
+/// Call it after the ops were compared: a distinct attribute in a location must agree with those in them.
+pub fn compare(views: Views<'_>, matching: &Matching, attributes: AttributeComparer<'_>, findings: &mut Findings<'_>) {
+    let AttributeComparer { mut distinct, inner_locations, .. } = attributes;
     let program_changed = findings.program_changed();
     let mut compare = |part, ops: Pair<Op>, locations: Pair<Attr>| {
-        if !views.with(locations, |view, location| view.prints.entity(location)).differs() {
+        let hashes = views.with(locations, |view, location| view.prints.entities.get(location));
+        if !hashes.map(|hashes| hashes.with_locations).differs() {
+            if hashes.new.holds_distinct && !program_changed && !distinct.agrees(locations.map(Into::into), |_| true) {
+                findings.add_recurring(Cause::Locations, "distinct", || {
+                    let subject = format!("a distinct attribute in the location of {part}{}", views.new.label(ops.new));
+                    Finding::new(Cause::Locations, format!("{subject} is shared differently"))
+                        .at(Site { location: None, ..views.new.site(ops.new) })
+                });
+            }
             return;
         }
         if let Some(places) = views.with(locations, file_and_position).both() {
@@ -44,6 +57,9 @@ pub fn compare(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_
                 compare("an argument of ", owners, locations);
             }
         }
+    }
+    for (ops, locations) in inner_locations {
+        compare("an attribute or type of ", ops, locations);
     }
 }
 

@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashSet};
 use mlirbc_ir::{Block, IdMap, Op, Region, Value, Values};
 
 use super::align::{Row, align};
-use super::view::{Pair, View, Views, zip};
+use super::pair::{Pair, zip};
+use super::view::{View, Views};
 
 /// An op or a block and its counterpart, if it has one.
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ pub struct Matching {
 }
 
 /// What two ops must share to be taken for the same, from the most to the least.
-const LIKENESSES: [fn(&View<'_>, Op) -> u64; 5] = [
+const MATCH_KEYS: [fn(&View<'_>, Op) -> u64; 5] = [
     |view, op| view.prints.ops[op].in_context,
     |view, op| view.prints.ops[op].whole,
     |view, op| view.prints.ops[op].head,
@@ -120,7 +121,7 @@ fn match_blocks<'a>(views: Views<'a>, regions: Pair<Region>) -> impl Iterator<It
 }
 
 fn match_ops<'a>(views: Views<'a>, ops: Pair<&'a [Op]>) -> Vec<Match> {
-    let mut matches: Vec<_> = align_items(views, ops, &LIKENESSES).map(Match::Ops).collect();
+    let mut matches: Vec<_> = align_items(views, ops, &MATCH_KEYS).map(Match::Ops).collect();
     if matches.iter().any(|entry| entry.ops().is_none()) {
         join_moves(views, &mut matches);
         join_replacements(views, &mut matches);

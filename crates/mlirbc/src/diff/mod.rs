@@ -18,15 +18,23 @@
 
 mod align;
 mod attributes;
+mod collector;
+mod distinct;
+mod edits;
 mod encoding;
+mod entity_hashes;
+mod excerpts;
 mod finding;
 mod fingerprint;
 mod locations;
 mod matching;
 mod opaque;
+mod operand;
 mod ops;
+mod pair;
 mod resources;
 mod tables;
+mod use_orders;
 mod view;
 mod weights;
 
@@ -36,41 +44,22 @@ use bytes::Bytes;
 use mlirbc_container::{Container, is_bytecode};
 use mlirbc_ir::parallel::join;
 
-use self::finding::Findings;
+use self::attributes::AttributeComparer;
+pub use self::collector::DiffOptions;
+use self::collector::Findings;
+use self::entity_hashes::Seed;
 pub use self::finding::{Cause, Diff, Finding, Site};
-use self::fingerprint::{Fingerprints, Seed};
 use self::matching::Matching;
+pub(crate) use self::operand::Operand;
+use self::pair::Pair;
+pub use self::pair::Side;
 use self::tables::File;
-use self::view::{Pair, View};
+use self::view::View;
 use crate::golden::{self, Settings};
-use crate::{Document, Error, LoadOptions, Result, SaveOptions};
+use crate::{Error, LoadOptions, Result, SaveOptions};
 
 /// Below this many bytes, a second thread costs more than it saves.
 const SMALLEST_SHARED: usize = 64 << 10;
-
-/// What to overlook, and how much to say.
-#[derive(Clone, Debug)]
-pub struct DiffOptions {
-    /// Causes that do not count. [`Cause::Encoding`] takes the version and the profile with it.
-    pub ignore: Vec<Cause>,
-    /// How many findings of each cause are spelled out. The rest are counted.
-    pub limit: usize,
-}
-
-impl Default for DiffOptions {
-    fn default() -> Self {
-        Self { ignore: Vec::new(), limit: 20 }
-    }
-}
-
-/// One of the two files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// The first, or the golden file.
-    Old,
-    /// The second, or the source of a golden file.
-    New,
-}
 
 impl Side {
     pub(crate) fn blame(self, error: impl Into<Error>) -> DiffError {
@@ -126,20 +115,6 @@ pub fn compare(
     }
 }
 
-/// A file and its IR.
-pub(crate) struct Operand {
-    pub bytes: Bytes,
-    pub document: Document,
-}
-
-impl Operand {
-    pub fn load(bytes: Bytes, options: &LoadOptions) -> Result<Self> {
-        let implicit_module = options.implicit_module && !is_bytecode(&bytes);
-        let document = Document::load(bytes.clone(), &LoadOptions { implicit_module, ..options.clone() })?;
-        Ok(Self { bytes, document })
-    }
-}
-
 /// Compares two texts, or two bytecode files.
 pub(crate) fn compare_operands(old: Operand, new: Operand, options: &DiffOptions) -> Result<Diff, DiffError> {
     let mut findings = Findings::new(options);
@@ -160,20 +135,21 @@ pub(crate) fn compare_operands(old: Operand, new: Operand, options: &DiffOptions
         });
     let files = Pair { old: old_file?, new: new_file? }.both();
     if let Some(files) = &files {
-        encoding::compare_headers(files.as_ref(), &mut findings);
+        encoding::compare_headers(operands, files.as_ref(), &mut findings);
     }
 
     let seed = Seed::default();
-    let view = |document, side| View { document, side, prints: Fingerprints::of(&document.module, &seed) };
+    let view = |document, side| View::new(document, side, &seed);
     let old_document = moved.as_ref().unwrap_or(&old.document);
     let (old_view, new_view) =
         join(old.bytes.len() >= SMALLEST_SHARED, || view(old_document, Side::Old), || view(&new.document, Side::New));
     let views = Pair { old: &old_view, new: &new_view };
     let matching = Matching::of(views);
-    ops::compare(views, &matching, &mut findings);
+    let mut attributes = AttributeComparer::new(views);
+    ops::compare(views, &matching, &mut attributes, &mut findings);
     resources::compare(views, &mut findings);
-    locations::compare(views, &matching, &mut findings);
-    ops::compare_use_orders(views, &matching, &mut findings);
+    locations::compare(views, &matching, attributes, &mut findings);
+    use_orders::compare(views, &matching, &mut findings);
     match &files {
         Some(files) => encoding::compare_bytes(operands, files.as_ref(), views, &mut findings),
         None => encoding::compare_texts(operands.map(|operand| &operand.bytes[..]), &mut findings),

@@ -9,9 +9,12 @@ use mlirbc_container::SectionId;
 use mlirbc_ir::{AttrKind, Entity};
 use mlirbc_text::EntryPrinter;
 
+use super::collector::Findings;
+use super::excerpts::clip;
+use super::finding::Cause;
+use super::operand::Operand;
+use super::pair::Pair;
 use super::tables::{Difference, File, Table, differences};
-use super::view::{Pair, clip};
-use super::{Cause, Findings, Operand};
 
 pub fn compare(operands: Pair<&Operand>, files: Pair<&File<'_>>, findings: &mut Findings<'_>) {
     // Resources have been compared by key.

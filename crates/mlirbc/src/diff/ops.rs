@@ -1,25 +1,32 @@
 //! Differences in ops, blocks and the values that connect them.
 
-use mlirbc_ir::{Block, Definition, Op, UseOrders, Value, Values};
+use mlirbc_ir::{Block, Definition, Op, Value, Values};
 
-use super::attributes::{AttributeComparer, contrast_entities};
+use super::attributes::AttributeComparer;
+use super::collector::Findings;
+use super::finding::{Cause, Finding, Site};
 use super::matching::{Match, Matching};
-use super::view::{Pair, View, Views, clip, zip};
-use super::{Cause, Finding, Findings, Site};
+use super::pair::{Pair, zip};
+use super::view::{View, Views, about, contrast_entities};
 
-pub fn compare(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_>) {
-    let has_lone_ops = matching.matches.iter().any(|entry| matches!(entry, Match::Ops(ops) if ops.both().is_none()));
-    let mut comparer =
-        OpComparer { views, matching, attributes: AttributeComparer::new(views), findings, has_lone_ops };
+pub fn compare<'a>(
+    views: Views<'a>,
+    matching: &Matching,
+    attributes: &mut AttributeComparer<'a>,
+    findings: &mut Findings<'_>,
+) {
+    let has_unmatched_ops =
+        matching.matches.iter().any(|entry| matches!(entry, Match::Ops(ops) if ops.both().is_none()));
+    let mut comparer = OpComparer { views, matching, attributes, findings, has_unmatched_ops };
     for &entry in &matching.matches {
         match entry {
             Match::Ops(ops) => match ops.both() {
                 Some(ops) => comparer.ops(ops),
-                None => comparer.lone_op(ops),
+                None => comparer.unmatched_op(ops),
             },
             Match::Moved(ops) => {
-                let word = || about(views, ops, "", "was moved").values(views.with(ops, position_in_block));
-                comparer.findings.add_with(Cause::Ir, word);
+                let describe = || about(views, ops, "", "was moved").values(views.with(ops, View::position_in_block));
+                comparer.findings.add_with(Cause::Ir, describe);
                 comparer.ops(ops);
             }
             Match::Blocks(blocks, owners) => comparer.blocks(blocks, owners),
@@ -27,23 +34,17 @@ pub fn compare(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_
     }
 }
 
-/// A finding of the form "`part` of `op` `fate`".
-pub fn about(views: Views<'_>, ops: Pair<Op>, part: &str, fate: &str) -> Finding {
-    let of = if part.is_empty() { "" } else { " of " };
-    Finding::new(Cause::Ir, format!("{part}{of}{} {fate}", views.new.label(ops.new))).at(views.new.site(ops.new))
-}
-
 struct OpComparer<'a, 'f, 'o> {
     views: Views<'a>,
-    matching: &'a Matching,
-    attributes: AttributeComparer<'a>,
+    matching: &'f Matching,
+    attributes: &'f mut AttributeComparer<'a>,
     findings: &'f mut Findings<'o>,
     /// Whether some op was added or removed.
-    has_lone_ops: bool,
+    has_unmatched_ops: bool,
 }
 
 impl OpComparer<'_, '_, '_> {
-    fn lone_op(&mut self, ops: Pair<Option<Op>>) {
+    fn unmatched_op(&mut self, ops: Pair<Option<Op>>) {
         let views = self.views;
         let (view, op) = match ops {
             Pair { old: Some(op), .. } => (views.old, op),
@@ -57,7 +58,7 @@ impl OpComparer<'_, '_, '_> {
                 count => format!(", with the {count} ops in it"),
             };
             let site = view.site(op);
-            Finding::new(Cause::Ir, format!("{} {}{inside}", view.label(op), ops.fate()))
+            Finding::new(Cause::Ir, format!("{} {}{inside}", view.label(op), ops.verb()))
                 .at(Site { line: site.line.filter(|_| ops.new.is_some()), ..site })
                 .optional_values(ops.map(|op| op.map(|op| view.describe_op(op))))
         });
@@ -74,8 +75,8 @@ impl OpComparer<'_, '_, '_> {
             });
         }
         self.attributes.compare(ops, self.findings);
+        self.types(ops, "the result types", views.with(ops, |view, op| view.op(op).results()));
         if prints.old.head != prints.new.head {
-            self.types(ops, "the result types", views.with(ops, |view, op| view.op(op).results()));
             self.count(ops, "operands", |view, op| view.op(op).operands().len());
             self.count(ops, "successors", |view, op| view.op(op).successors().len());
             self.count(ops, "regions", |view, op| view.op(op).regions().len());
@@ -87,8 +88,8 @@ impl OpComparer<'_, '_, '_> {
     fn count(&mut self, ops: Pair<Op>, parts: &str, count: fn(&View<'_>, Op) -> usize) {
         let (views, counts) = (self.views, self.views.with(ops, count));
         if counts.differs() {
-            let word = || about(views, ops, &format!("the number of {parts}"), "changed").values(counts);
-            self.findings.add_with(Cause::Ir, word);
+            let describe = || about(views, ops, &format!("the number of {parts}"), "changed").values(counts);
+            self.findings.add_with(Cause::Ir, describe);
         }
     }
 
@@ -96,9 +97,13 @@ impl OpComparer<'_, '_, '_> {
         let views = self.views;
         let hashes = views.with(values, |view, values| view.prints.value_types(view.body(), values.iter()));
         if hashes.differs() {
-            self.findings.add_recurring(Cause::Ir, hashes, || {
+            return self.findings.add_recurring(Cause::Ir, hashes, || {
                 about(views, ops, part, "changed").values(contrast_types(views, values))
             });
+        }
+        for values in zip(values.map(Values::iter)) {
+            let types = views.with(values, |view, value| view.body().value_type(value));
+            self.attributes.compare_unhashed(ops, types, self.findings);
         }
     }
 
@@ -112,7 +117,7 @@ impl OpComparer<'_, '_, '_> {
             // A use of a value that was added or removed is part of that finding.
             if counterparts.old[values.old].is_some_and(|new| new != values.new)
                 && counterparts.new[values.new].is_some()
-                && !self.may_be_mistaken(values)
+                && !self.are_interchangeable(values)
             {
                 self.findings.add_recurring(Cause::Ir, values, || {
                     about(views, ops, &format!("operand {position}"), "changed")
@@ -122,15 +127,15 @@ impl OpComparer<'_, '_, '_> {
         }
     }
 
-    /// Whether two values are equal constants, of which it cannot be said which one is the op that came or went.
-    fn may_be_mistaken(&self, values: Pair<Value>) -> bool {
+    /// Whether two values are equal constants, either of which could be the op that was added or removed.
+    fn are_interchangeable(&self, values: Pair<Value>) -> bool {
         let constants = self.views.with(values, |view, value| match view.body().definition(value) {
             Definition::Result(op) if view.op(op).operands().is_empty() && view.op(op).regions().is_empty() => {
                 Some((view.prints.ops[op].head, view.op(op).results().position(value)))
             }
             _ => None,
         });
-        self.has_lone_ops && constants.both().is_some_and(|constants| !constants.differs())
+        self.has_unmatched_ops && constants.both().is_some_and(|constants| !constants.differs())
     }
 
     fn successors(&mut self, ops: Pair<Op>) {
@@ -142,7 +147,7 @@ impl OpComparer<'_, '_, '_> {
             {
                 self.findings.add_with(Cause::Ir, || {
                     about(views, ops, &format!("successor {position}"), "changed")
-                        .values(views.with(blocks, block_name))
+                        .values(views.with(blocks, View::block_name))
                 });
             }
         }
@@ -157,9 +162,9 @@ impl OpComparer<'_, '_, '_> {
         self.findings.add_with(Cause::Ir, || {
             let describe = |view: &View<'_>, block: Option<Block>| {
                 let first = |block| view.body().ops(block).first().map(|&op| format!(": {} ...", view.describe_op(op)));
-                block.map(|block| block_name(view, block) + &first(block).unwrap_or_default())
+                block.map(|block| view.block_name(block) + &first(block).unwrap_or_default())
             };
-            about(views, owners, "a block", blocks.fate()).optional_values(views.with(blocks, describe))
+            about(views, owners, "a block", blocks.verb()).optional_values(views.with(blocks, describe))
         });
     }
 }
@@ -174,45 +179,4 @@ fn contrast_types(views: Views<'_>, values: Pair<Values>) -> Pair<String> {
         }
         _ => lists,
     }
-}
-
-/// The label that the printer gives a block.
-fn block_name(view: &View<'_>, block: Block) -> String {
-    let siblings = view.body().parent_region(block).map_or(&[][..], |region| view.body().blocks(region));
-    format!("^bb{}", siblings.iter().position(|&other| other == block).unwrap_or_default())
-}
-
-fn position_in_block(view: &View<'_>, op: Op) -> String {
-    let siblings = view.body().parent_block(op).map_or(&[][..], |block| view.body().ops(block));
-    let position = siblings.iter().position(|&other| other == op).unwrap_or_default();
-    format!("op {} of {} in its block", position + 1, siblings.len())
-}
-
-/// Compares the order of each value's uses, which only means something if the uses are the same.
-pub fn compare_use_orders(views: Views<'_>, matching: &Matching, findings: &mut Findings<'_>) {
-    if findings.met(Cause::Ir) {
-        return;
-    }
-    let orders = views.map(|view| UseOrders::of(view.body(), view.document.module.root));
-    if orders.old.is_empty() && orders.new.is_empty() {
-        return;
-    }
-    for (values, owners) in matching.matches.iter().filter_map(|entry| entry.values(views)) {
-        for values in zip(values.map(Values::iter)) {
-            let lists = orders.as_ref().with(values, UseOrders::get);
-            if lists.differs() {
-                findings.add_recurring(Cause::UseOrder, (), || {
-                    let value = views.new.describe_value(values.new);
-                    let site = Site { location: None, ..views.new.site(owners.new) };
-                    Finding::new(Cause::UseOrder, format!("the uses of {value} are listed in another order"))
-                        .at(site)
-                        .values(lists.map(describe_order))
-                });
-            }
-        }
-    }
-}
-
-fn describe_order(permutation: Option<&[u32]>) -> String {
-    permutation.map_or("the usual order".to_owned(), |order| clip(format!("{order:?}").as_bytes(), 0))
 }

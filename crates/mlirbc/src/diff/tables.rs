@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use mlirbc_container::{Container, Entry, Event, SectionId, Tables};
 
-use super::view::{Pair, contrast, first_difference, zip};
-use super::{Cause, Finding};
+use super::excerpts::{contrast, first_difference};
+use super::finding::{Cause, Finding};
+use super::pair::{Pair, zip};
 use crate::Result;
 
 /// How many bytes of an entry a finding shows.

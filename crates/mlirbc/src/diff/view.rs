@@ -1,70 +1,17 @@
 //! One side of a comparison, and how its parts are put into words.
 
-use mlirbc_ir::{Attr, AttrKind, Body, Context, Definition, Entity, Op, OpRef, Value};
+use std::cell::OnceCell;
+
+use mlirbc_ir::{Attr, AttrKind, Block, Body, Context, Definition, Entity, IdMap, Op, OpRef, Value};
 use mlirbc_text::EntryPrinter;
 
+use super::entity_hashes::Seed;
+use super::excerpts::{LONGEST_VALUE, clip, contrast};
+use super::finding::{Cause, Finding, Site};
 use super::fingerprint::Fingerprints;
-use super::{Side, Site};
-use crate::excerpt::excerpt;
-use crate::{Document, Escaped, Place};
-
-/// The most bytes of a value that a finding shows.
-pub const LONGEST_VALUE: usize = 120;
-
-/// Something of the old file and its counterpart in the new one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Pair<T> {
-    pub old: T,
-    pub new: T,
-}
-
-impl<T> Pair<T> {
-    pub fn map<U>(self, mut f: impl FnMut(T) -> U) -> Pair<U> {
-        Pair { old: f(self.old), new: f(self.new) }
-    }
-
-    /// Combines each side with the same side of `other`.
-    pub fn with<U, V>(self, other: Pair<U>, mut f: impl FnMut(T, U) -> V) -> Pair<V> {
-        Pair { old: f(self.old, other.old), new: f(self.new, other.new) }
-    }
-
-    pub fn as_ref(&self) -> Pair<&T> {
-        Pair { old: &self.old, new: &self.new }
-    }
-
-    pub fn differs(&self) -> bool
-    where
-        T: PartialEq,
-    {
-        self.old != self.new
-    }
-}
-
-impl<T: Copy> Pair<&T> {
-    pub fn copied(self) -> Pair<T> {
-        Pair { old: *self.old, new: *self.new }
-    }
-}
-
-impl<T> Pair<Option<T>> {
-    pub fn both(self) -> Option<Pair<T>> {
-        Some(Pair { old: self.old?, new: self.new? })
-    }
-
-    /// What became of something that differs.
-    pub fn fate(&self) -> &'static str {
-        match (&self.old, &self.new) {
-            (None, _) => "was added",
-            (_, None) => "was removed",
-            _ => "changed",
-        }
-    }
-}
-
-/// The items of two sequences side by side, as far as both go.
-pub fn zip<I: IntoIterator>(sequences: Pair<I>) -> impl Iterator<Item = Pair<I::Item>> {
-    sequences.old.into_iter().zip(sequences.new).map(|(old, new)| Pair { old, new })
-}
+use super::pair::{Pair, Side};
+use crate::diagnostic::BYTE_ORDER_MARK;
+use crate::{Document, Escaped};
 
 pub type Views<'a> = Pair<&'a View<'a>>;
 
@@ -72,9 +19,37 @@ pub struct View<'a> {
     pub document: &'a Document,
     pub side: Side,
     pub prints: Fingerprints,
+    /// Where each line of the text starts.
+    line_starts: OnceCell<Vec<usize>>,
+    positions: OnceCell<Positions>,
+}
+
+/// The index of each op in its block, and of each block in its region.
+#[derive(Default)]
+struct Positions {
+    ops: IdMap<Op, usize>,
+    blocks: IdMap<Block, usize>,
+}
+
+impl Positions {
+    fn of(body: &Body, root: Op) -> Self {
+        let mut positions = Self::default();
+        for &region in body.walk(root).flat_map(|op| body.regions(op)) {
+            for (index, &block) in body.blocks(region).iter().enumerate() {
+                positions.blocks[block] = index;
+                body.ops(block).iter().enumerate().for_each(|(index, &op)| positions.ops[op] = index);
+            }
+        }
+        positions
+    }
 }
 
 impl<'a> View<'a> {
+    pub fn new(document: &'a Document, side: Side, seed: &Seed) -> Self {
+        let prints = Fingerprints::of(&document.module, seed);
+        Self { document, side, prints, line_starts: OnceCell::new(), positions: OnceCell::new() }
+    }
+
     pub fn ctx(&self) -> &'a Context {
         &self.document.module.ctx
     }
@@ -92,7 +67,7 @@ impl<'a> View<'a> {
         clip(EntryPrinter::new(self.ctx(), self.document.grammar()).describe(entity.into()).as_bytes(), 0)
     }
 
-    /// An attribute or a type in full, unless it is opaque or vast.
+    /// An attribute or a type in full, unless it is too long to print.
     pub fn spell(&self, entity: Entity) -> Option<Vec<u8>> {
         EntryPrinter::new(self.ctx(), self.document.grammar()).print(entity).ok().map(|entry| entry.text.to_vec())
     }
@@ -113,14 +88,41 @@ impl<'a> View<'a> {
             name: Escaped(self.op(op).name()).to_string(),
             symbol: (!symbol.is_empty()).then_some(symbol),
             location: self.position(op),
-            line: self.document.source.as_ref().map(|source| source.place(op).line),
+            line: self.line_and_column(op).map(|(line, _)| line),
         }
+    }
+
+    /// The place of an op in the text. A search from the start for each finding would take quadratic time.
+    fn line_and_column(&self, op: Op) -> Option<(usize, usize)> {
+        let source = self.document.source.as_ref()?;
+        let starts = self.line_starts.get_or_init(|| {
+            let later_starts = memchr::memchr_iter(b'\n', &source.part.lines).map(|newline| newline + 1);
+            [0].into_iter().chain(later_starts).collect()
+        });
+        let offset = source.op_offsets[op];
+        let index = starts.partition_point(|&start| start <= offset) - 1;
+        let before = &source.part.lines[starts[index]..offset];
+        let column = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before).len() + 1;
+        Some((source.part.lines_before + index + 1, column))
+    }
+
+    fn positions(&self) -> &Positions {
+        self.positions.get_or_init(|| Positions::of(self.body(), self.document.module.root))
+    }
+
+    /// The label that the printer gives a block.
+    pub fn block_name(&self, block: Block) -> String {
+        format!("^bb{}", self.positions().blocks[block])
+    }
+
+    pub fn position_in_block(&self, op: Op) -> String {
+        let count = self.body().parent_block(op).map_or(0, |block| self.body().ops(block).len());
+        format!("op {} of {count} in its block", self.positions().ops[op] + 1)
     }
 
     /// Where an op is in the text, if there is one, and else its location.
     fn position(&self, op: Op) -> Option<String> {
-        if let Some(source) = &self.document.source {
-            let Place { line, column, .. } = source.place(op);
+        if let Some((source, (line, column))) = self.document.source.as_ref().zip(self.line_and_column(op)) {
             return Some(match self.side {
                 Side::Old => format!("line {line} of the old text"),
                 Side::New => format!("{}:{line}:{column}", Escaped(&source.name)),
@@ -183,21 +185,17 @@ impl<'a> View<'a> {
     }
 }
 
-/// The offset of the first byte in which two strings differ.
-pub fn first_difference(texts: Pair<&[u8]>) -> usize {
-    zip(texts).take_while(|bytes| !bytes.differs()).count()
+/// A finding of the form "`part` of `op` `verb`".
+pub fn about(views: Views<'_>, ops: Pair<Op>, part: &str, verb: &str) -> Finding {
+    let of = if part.is_empty() { "" } else { " of " };
+    Finding::new(Cause::Ir, format!("{part}{of}{} {verb}", views.new.label(ops.new))).at(views.new.site(ops.new))
 }
 
-/// Escaped text of limited length that takes in the byte at `focus`.
-pub fn clip(text: &[u8], focus: usize) -> String {
-    let is_near_start = text.len() <= LONGEST_VALUE || focus < LONGEST_VALUE / 2;
-    let start = if is_near_start { 0 } else { focus.min(text.len()) - LONGEST_VALUE / 3 };
-    let end = text.len().min(start + LONGEST_VALUE);
-    excerpt(text, start..end)
-}
-
-/// Two texts, each clipped around where they part.
-pub fn contrast(texts: Pair<&[u8]>) -> Pair<String> {
-    let focus = first_difference(texts);
-    texts.map(|text| clip(text, focus))
+/// Two attributes or types in short, or around where they part if that hides the difference.
+pub fn contrast_entities(views: Views<'_>, entities: Pair<Entity>) -> Pair<String> {
+    let short = views.with(entities, |view, entity| view.describe(entity));
+    if short.differs() {
+        return short;
+    }
+    views.with(entities, View::spell).both().map_or(short, |texts| contrast(texts.as_ref().map(Vec::as_slice)))
 }

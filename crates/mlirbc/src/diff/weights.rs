@@ -3,8 +3,9 @@
 use mlirbc_ir::{Attr, AttrKind, Blob, Context, ElementLayout, Type};
 use mlirbc_text::EntryPrinter;
 
-use super::view::{Pair, View, Views, zip};
-use super::{Cause, Finding};
+use super::finding::{Cause, Finding};
+use super::pair::{Pair, zip};
+use super::view::{View, Views};
 
 /// A constant of no more elements than this is shown whole.
 const MOST_SHOWN_WHOLE: u64 = 8;

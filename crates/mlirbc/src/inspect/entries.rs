@@ -7,8 +7,7 @@ use mlirbc_container::{Container, EntryKind, Escaped, SectionId};
 use mlirbc_ir::{Attr, AttrKind, Entity, IdMap, Str};
 use serde::{Serialize, Serializer};
 
-use super::users::{Target, find_users};
-use super::{CategorySize, Users};
+use super::users::{Target, Users, find_users, location_string};
 use crate::catalog::{Catalog, Describer, quoted};
 use crate::resources::{self, Resource};
 
@@ -78,6 +77,17 @@ impl Serialize for Category {
     }
 }
 
+/// The bytes that serve one purpose, in whichever sections they lie.
+#[derive(Debug, Serialize)]
+pub struct CategorySize {
+    /// The purpose.
+    pub category: Category,
+    /// The number of its entries, or of ops.
+    pub count: usize,
+    /// Their size.
+    pub size: usize,
+}
+
 /// A table whose entries have bytes of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Table {
@@ -109,8 +119,8 @@ impl Table {
 
     /// Every entry of this table in `file`, without its users.
     pub fn list(self, file: &Catalog<'_>) -> Vec<Entry> {
-        let (ledger, mut describer, mut entries) = (Ledger::new(file), file.describer(), Vec::new());
-        ledger.for_each_slot(self, |slot| entries.push(ledger.describe(&mut describer, slot, None)));
+        let (classifier, mut describer, mut entries) = (Classifier::new(file), file.describer(), Vec::new());
+        classifier.for_each_slot(self, |slot| entries.push(classifier.describe(&mut describer, slot, None)));
         if self == Self::Strings {
             // People search this list, so nothing is cut from it.
             for (entry, (_, string)) in entries.iter_mut().zip(file.tables.strings.iter()) {
@@ -149,13 +159,13 @@ pub struct Entry {
 }
 
 /// The size of each category, and its `top` largest entries.
-pub(super) fn account(file: &Catalog<'_>, op_count: usize, top: usize) -> (Vec<CategorySize>, Vec<Entry>) {
-    let ledger = Ledger::new(file);
+pub(super) fn summarize(file: &Catalog<'_>, op_count: usize, top: usize) -> (Vec<CategorySize>, Vec<Entry>) {
+    let classifier = Classifier::new(file);
     let mut sizes = Category::ALL.map(|category| CategorySize { category, count: 0, size: 0 });
     let mut largest = Category::ALL.map(|_| Vec::<Slot>::new());
     let mut readable_end = framed_end(&file.container);
     for table in [Table::Resources, Table::ATTRIBUTES, Table::TYPES, Table::Strings, Table::Properties] {
-        ledger.for_each_slot(table, |slot| {
+        classifier.for_each_slot(table, |slot| {
             let (sum, largest) = (&mut sizes[slot.category as usize], &mut largest[slot.category as usize]);
             sum.count += 1;
             sum.size += slot.range.len();
@@ -178,9 +188,10 @@ pub(super) fn account(file: &Catalog<'_>, op_count: usize, top: usize) -> (Vec<C
     let mut slots = largest.concat();
     keep_largest(&mut slots, usize::MAX);
     let mut describer = file.describer();
-    let targets: Vec<_> = slots.iter().map(|slot| ledger.target(slot)).collect();
+    let targets: Vec<_> = slots.iter().map(|slot| classifier.target(slot)).collect();
     let users = find_users(file, &mut describer, &targets);
-    let entries = slots.into_iter().zip(users).map(|(slot, users)| ledger.describe(&mut describer, slot, Some(users)));
+    let entries =
+        slots.into_iter().zip(users).map(|(slot, users)| classifier.describe(&mut describer, slot, Some(users)));
     (sizes, entries.collect())
 }
 
@@ -207,13 +218,14 @@ struct Slot {
     category: Category,
 }
 
-struct Ledger<'f, 'a> {
+/// Finds the bytes of each entry, and what they are for.
+struct Classifier<'f, 'a> {
     file: &'f Catalog<'a>,
     resources: Vec<Resource<'a>>,
     is_in_location: IdMap<Str, bool>,
 }
 
-impl<'f, 'a> Ledger<'f, 'a> {
+impl<'f, 'a> Classifier<'f, 'a> {
     fn new(file: &'f Catalog<'a>) -> Self {
         let mut is_in_location = IdMap::<Str, bool>::default();
         for string in file.ctx.attrs().filter_map(|attr| location_string(file.ctx[attr])) {
@@ -298,15 +310,5 @@ impl<'f, 'a> Ledger<'f, 'a> {
             },
         };
         Entry { table, index, offset: range.start, size: range.len(), category, text, users }
-    }
-}
-
-/// The file name or name that a location holds.
-pub(super) fn location_string(kind: AttrKind) -> Option<Str> {
-    match kind {
-        AttrKind::FileLocation { file: string, .. }
-        | AttrKind::FileRange { file: string, .. }
-        | AttrKind::NameLocation { name: string, .. } => Some(string),
-        _ => None,
     }
 }

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use mlirbc_container::{EntryKind, Event, SectionId};
 use serde::{Serialize, Serializer};
 
-pub use self::entries::{Category, Entry, Table};
+pub use self::entries::{Category, CategorySize, Entry, Table};
 pub use self::users::{User, Users};
 use crate::catalog::Catalog;
 use crate::resources::{self, Resource};
@@ -67,17 +67,6 @@ pub struct SectionSize {
     pub size: usize,
 }
 
-/// The bytes that serve one purpose, in whichever sections they lie.
-#[derive(Debug, Serialize)]
-pub struct CategorySize {
-    /// The purpose.
-    pub category: Category,
-    /// The number of its entries, or of ops.
-    pub count: usize,
-    /// Their size.
-    pub size: usize,
-}
-
 /// What a file holds of one dialect.
 #[derive(Debug, Default, Serialize)]
 pub struct Dialect {
@@ -109,7 +98,7 @@ impl<'a> Report<'a> {
     pub fn new(file: &Catalog<'a>, top: usize) -> Self {
         let container = &file.container;
         let tallies = tally_ops(file);
-        let (contents, largest) = entries::account(file, tallies.iter().map(|tally| tally.count).sum(), top);
+        let (contents, largest) = entries::summarize(file, tallies.iter().map(|tally| tally.count).sum(), top);
         Self {
             size: container.bytes.len(),
             version: container.version.number(),
@@ -152,7 +141,7 @@ struct Tally {
     size: usize,
 }
 
-/// The ops by the index of their name. One more tally, at the end, is for names that damage has taken.
+/// The ops by the index of their name. One more tally, at the end, is for names that were lost to damage.
 fn tally_ops(file: &Catalog<'_>) -> Vec<Tally> {
     let lost = file.tables.names.ops.len();
     let mut tallies = vec![Tally::default(); lost + 1];

@@ -8,7 +8,6 @@ use mlirbc_container::{EntryKind, Event, Op};
 use mlirbc_ir::{Attr, AttrKind, Context, Entity, EntityMap, Str};
 use serde::Serialize;
 
-use super::entries::location_string;
 use crate::catalog::{Catalog, Describer, clipped};
 
 type Bits = u128;
@@ -175,5 +174,15 @@ fn user(file: &Catalog<'_>, describer: &mut Describer<'_, '_>, site: &Site) -> U
         op: file.tables.names.full_name(site.name).to_string(),
         symbol: site.symbol.map(|symbol| clipped(&file.ctx[symbol])),
         location: location.map(|location| describer.entity(location)),
+    }
+}
+
+/// The file name or name that a location holds.
+pub(super) fn location_string(kind: AttrKind) -> Option<Str> {
+    match kind {
+        AttrKind::FileLocation { file: string, .. }
+        | AttrKind::FileRange { file: string, .. }
+        | AttrKind::NameLocation { name: string, .. } => Some(string),
+        _ => None,
     }
 }

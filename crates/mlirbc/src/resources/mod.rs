@@ -3,15 +3,17 @@
 mod export;
 mod tensor;
 
+use bytes::Bytes;
 use hashbrown::HashMap;
-use mlirbc_container::Cursor;
 use mlirbc_container::resources::{Owner, Value};
-use mlirbc_ir::{Attr, AttrKind};
+use mlirbc_container::{Container, Cursor, is_bytecode};
+use mlirbc_ir::{Attr, AttrKind, Context, ResourceValue};
 use serde::Serialize;
 
 pub use self::export::{Export, Format, export};
 use self::tensor::Tensor;
 use crate::catalog::{Catalog, quoted};
+use crate::{Document, LoadOptions, Result};
 
 /// One resource of a file. Its text is escaped, and so safe to show.
 #[derive(Clone, Debug, Serialize)]
@@ -40,7 +42,7 @@ pub struct Resource<'a> {
     /// The bytes themselves.
     #[serde(skip)]
     pub data: Option<Cursor<'a>>,
-    /// The `dense_resource` attributes that name it.
+    /// The attributes that name it, or whose verbatim text may.
     #[serde(skip)]
     pub(crate) attributes: Vec<Attr>,
     #[serde(skip)]
@@ -50,14 +52,7 @@ pub struct Resource<'a> {
 /// The resources of `file`, in its order. No blob is read.
 pub fn list<'a>(file: &Catalog<'a>) -> Vec<Resource<'a>> {
     let (ctx, names) = (&file.ctx, &file.tables.names);
-    let mut attributes_by_name = HashMap::<(&[u8], &[u8]), Vec<Attr>>::new();
-    for attr in ctx.attrs() {
-        if let AttrKind::DenseResource { resource, .. } = ctx[attr] {
-            let name = (&ctx[ctx.resource_dialect(resource)], &ctx[ctx[resource].key]);
-            attributes_by_name.entry(name).or_default().push(attr);
-        }
-    }
-
+    let mut attributes_by_name = attributes_by_name(ctx);
     let (mut describer, mut list) = (file.describer(), Vec::new());
     for group in &file.tables.resources {
         let (owner, dialect) = match group.owner {
@@ -67,7 +62,7 @@ pub fn list<'a>(file: &Catalog<'a>) -> Vec<Resource<'a>> {
         for resource in &group.resources {
             let name = dialect.map(|dialect| (dialect.name.bytes(), resource.key.bytes()));
             let attributes = name.and_then(|name| attributes_by_name.remove(&name)).unwrap_or_default();
-            let ty = attributes.first().and_then(|&attr| ctx[attr].ty());
+            let ty = attributes.iter().find_map(|&attr| ctx[attr].ty().filter(|_| ctx[attr].is_elements()));
             let (value, alignment, data) = match resource.value {
                 Value::Blob { alignment, data } => (None, Some(alignment), Some(data)),
                 Value::Bool(flag) => (Some(flag.to_string()), None, None),
@@ -92,4 +87,36 @@ pub fn list<'a>(file: &Catalog<'a>) -> Vec<Resource<'a>> {
         }
     }
     list
+}
+
+/// Whether text or bytecode holds the bytes of any blob. Bytecode is not decoded.
+pub fn has_blobs(input: &Bytes, options: &LoadOptions) -> Result<bool> {
+    if is_bytecode(input) {
+        let groups = Container::read(input)?.tables()?.resources;
+        return Ok(groups
+            .iter()
+            .flat_map(|group| &group.resources)
+            .any(|entry| matches!(entry.value, Value::Blob { .. })));
+    }
+    let module = Document::load(input.clone(), options)?.module;
+    let of_dialects = module.ctx.resources().map(|resource| &module.ctx[resource]);
+    let mut entries = of_dialects.chain(module.external_resources.iter().flat_map(|group| &group.entries));
+    Ok(entries.any(|entry| matches!(entry.value, Some(ResourceValue::Blob { .. }))))
+}
+
+/// The attributes that refer to each resource, by its dialect and key.
+fn attributes_by_name(ctx: &Context) -> HashMap<(&[u8], &[u8]), Vec<Attr>> {
+    let mut attributes = HashMap::<_, Vec<Attr>>::new();
+    for attr in ctx.attrs() {
+        let mut add = |resource| {
+            let name = (&ctx[ctx.resource_dialect(resource)], &ctx[ctx[resource].key]);
+            attributes.entry(name).or_default().push(attr);
+        };
+        match ctx[attr] {
+            AttrKind::DenseResource { resource, .. } => add(resource),
+            AttrKind::Verbatim { body, .. } => ctx.resources_named_in(&ctx[body]).for_each(add),
+            _ => {}
+        }
+    }
+    attributes
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod diff;
+mod equality;
 mod inspect;
 mod limits;
 mod literals;
@@ -9,4 +10,5 @@ mod optional_parts;
 mod releases;
 mod sharing;
 mod stablehlo;
+mod text_entries;
 mod wrappers;
