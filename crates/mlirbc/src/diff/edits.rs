@@ -149,7 +149,7 @@ mod tests {
     #[test]
     fn sequences_that_differ_throughout_still_match_where_they_are_paired() {
         let scrambled =
-            |factor: u32| Vec::from_iter((0..5_000).map(|index: u32| index.pow(2).wrapping_mul(factor) % 97));
+            |factor: u32| Vec::from_iter((0..5_000).map(|index: u32| (index.pow(2).wrapping_mul(factor) >> 9) % 97));
         assert!(gap_lengths(&scrambled(31), &scrambled(57)).len() > 100);
     }
 }

@@ -107,10 +107,10 @@ fn blessing_never_splits_a_domain() {
 
 #[test]
 fn sharing_that_no_string_can_keep_is_refused() {
-    let for_19 = SaveOptions { target: Some("mlir-19".into()), ..SaveOptions::default() };
     let group = r#"#group = #llvm.access_group<id = distinct[0]<>>
         "t.a"() {a = #group, b = #llvm.loop_annotation<parallelAccesses = #group>} : () -> ()"#;
-    for (text, options) in [(SCOPES, for_19), (group, SaveOptions::default())] {
+    for (text, target) in [(SCOPES, "mlir-19"), (group, "mlir-21")] {
+        let options = SaveOptions { target: Some(target.into()), ..SaveOptions::default() };
         let error = load(text).save(&options).err().unwrap().to_string();
         assert!(error.contains("would no longer be the same"), "{error}");
     }
