@@ -2,7 +2,8 @@
 """Compare the verifier's verdicts with the reference's, on valid files with one thing changed.
 
 Each mutant changes one op: the type of an operand, a result or a block argument, the number of operands,
-a property, or its place. It fails if mlirbc refuses a mutant that the reference accepts.
+a property, a number in one, or its place.
+It fails if mlirbc refuses a mutant that the reference accepts.
 """
 
 import argparse
@@ -25,6 +26,7 @@ SCALARS = ["i1", "i8", "i32", "i64", "si32", "ui8", "index", "f16", "bf16", "f32
 HEAD = re.compile(r'\s*(?:(%\w+)(:\d+)? = )?"([\w.]+)"\((.*?)\)')
 SCALAR = re.compile(r"(?:(?<=x)|\b)(?:[su]?i\d+|b?f\d+|index)\b")
 SIZE = re.compile(r"(?<=[<x])(?:\d+|\?)x")
+NUMBER = re.compile(r"(?<![\w.%#^])-?\d+(?![\w.])")
 SEGMENTS = re.compile(r"(?<=operandSegmentSizes = array<i32: )[^>]*")
 
 
@@ -89,6 +91,7 @@ class Mutator:
         self.random = random.Random(seed)
         self.changes: list[Callable[[Op], str | None]] = [self.retype] * 4
         self.changes += [self.drop_operand, self.repeat_operand, self.retype_argument, self.drop_property, self.move]
+        self.changes += [self.renumber] * 2
 
     def other_type(self, old: str, op: Op) -> str:
         scalar, size = self.random.choice(SCALARS), self.random.choice(["", "?x", "1x", "7x", "2x3x"])
@@ -149,6 +152,13 @@ class Mutator:
         entries.pop(self.random.randrange(len(entries)))
         return replace(op, middle=op.middle[: found.start(1)] + ", ".join(entries) + op.middle[found.end(1) :]).text()
 
+    def renumber(self, op: Op) -> str | None:
+        if not (numbers := list(NUMBER.finditer(op.middle.partition("\n")[0]))):
+            return None
+        old = self.random.choice(numbers)
+        new = self.random.choice([int(old[0]) - 1, int(old[0]) + 1, -1, 0, 7])
+        return replace(op, middle=f"{op.middle[: old.start()]}{new}{op.middle[old.end() :]}").text()
+
     def move(self, op: Op) -> str | None:
         lines = (op.before + op.after).splitlines(keepends=True)
         at = self.random.choice([at for at, line in enumerate(lines) if HEAD.match(line)])
@@ -181,11 +191,12 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path, help="valid .mlir files")
     parser.add_argument("--per-op", type=int, default=10, help="tries for each op name")
     parser.add_argument("--only", default="", help="a regular expression for the names of the ops to change")
+    parser.add_argument("--profile", default=DEFAULT_PROFILE, help="mlir-N or iree-N")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--mlirbc", type=Path, default=ROOT / "target/release/mlirbc")
     parser.add_argument("--keep", type=Path, default=ROOT / "target/mutants", help="where disagreements go")
     args = parser.parse_args()
-    reference, mutator = tool_of(DEFAULT_PROFILE), Mutator(args.seed)
+    reference, mutator = tool_of(args.profile), Mutator(args.seed)
 
     by_name: dict[str, list[Op]] = defaultdict(list)
     sources = [file.read_text() + "\n" for file in args.files]
@@ -195,7 +206,8 @@ def main() -> int:
     mutants = [(name, text) for name, ops in by_name.items() if ops for text in mutator.mutants(ops, args.per_op)]
 
     texts = [text for _, text in mutants]
-    verdicts = zip(in_batches(reference, texts), in_batches([str(args.mlirbc), "opt"], texts), strict=True)
+    mlirbc = [str(args.mlirbc), "opt", "--from", args.profile]
+    verdicts = zip(in_batches(reference, texts), in_batches(mlirbc, texts), strict=True)
     tally: dict[str, Counter[str]] = defaultdict(Counter)
     args.keep.mkdir(parents=True, exist_ok=True)
     for index, ((name, text), (theirs, ours)) in enumerate(zip(mutants, verdicts, strict=True)):

@@ -56,7 +56,7 @@ impl Checker<'_> {
                 None => require!(op, def.presence != Presence::Required, "requires attribute '{}'", def.name),
             }
         }
-        if self.grammar.profile.switches().structure_only {
+        if rules.structure_only {
             return Ok(());
         }
         let operands = op.def.operands.iter().enumerate();

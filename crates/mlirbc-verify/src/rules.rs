@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mlirbc_ir::{Context, OpName, Str};
-use mlirbc_tables::{AttrClass, EnumDef, OpDef, OpView, Traits};
+use mlirbc_tables::{AttrClass, EnumDef, OpDef, OpView, Profile, Traits};
 use mlirbc_text::Grammar;
 
 use crate::{Check, CheckSet, Checker, Fault, Result};
@@ -14,6 +14,8 @@ pub(crate) struct Rules {
     pub(crate) properties: Vec<(Option<Str>, Option<Arc<EnumDef>>)>,
     /// Whether it matters which op holds it.
     pub(crate) is_placed: bool,
+    /// Whether its constraints on types are those of another release, and so are skipped.
+    pub(crate) structure_only: bool,
     pub(crate) checks: Hooks,
     pub(crate) verify: Hooks,
     pub(crate) verify_regions: Hooks,
@@ -44,7 +46,8 @@ impl Hooks {
 impl Rules {
     pub(crate) fn new(ctx: &Context, grammar: &Grammar, sets: &[CheckSet], name: OpName) -> Option<Self> {
         let profile = &grammar.profile;
-        profile.dialect(&ctx[ctx.op_dialect(name)]).filter(|dialect| !dialect.layouts_only)?;
+        let dialect = profile.dialect(&ctx[ctx.op_dialect(name)]).filter(|dialect| !dialect.layouts_only)?;
+        let structure_only = profile.switches().structure_only && !dialect.always_verified;
         let def = profile.op(&ctx[name])?;
         let properties = def.properties.iter().map(|property| {
             let enumeration =
@@ -53,8 +56,8 @@ impl Rules {
         });
         Some(Self {
             properties: properties.collect(),
-            is_placed: (!def.parents.is_empty() || def.traits.contains(Traits::SYMBOL))
-                && !profile.switches().structure_only,
+            is_placed: (!def.parents.is_empty() || def.traits.contains(Traits::SYMBOL)) && !structure_only,
+            structure_only,
             checks: Hooks::find(sets, &def.hooks.checks),
             verify: Hooks::find(sets, &def.hooks.verify),
             verify_regions: Hooks::find(sets, &def.hooks.verify_regions),
@@ -65,5 +68,12 @@ impl Rules {
     #[inline]
     pub(crate) fn has(&self, traits: Traits) -> bool {
         self.def.traits.intersects(traits)
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// The tables that the module is verified against.
+    pub fn profile(&self) -> &'a Profile {
+        &self.grammar.profile
     }
 }

@@ -143,7 +143,7 @@ impl Walk<'_> {
         if rules.has(Traits::SYMBOL) {
             self.checker.check_symbol(op)?;
         }
-        if self.checker.grammar.profile.switches().structure_only {
+        if rules.structure_only {
             return Ok(());
         }
         self.checker.check_type_rules(op)?;

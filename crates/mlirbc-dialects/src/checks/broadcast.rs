@@ -6,7 +6,7 @@ use mlirbc_text::Shape;
 use mlirbc_verify::{Checker, Fault, Result, compatible_sizes, require};
 
 /// The shape that two shapes broadcast to, lined up at their last dimensions.
-fn broadcast(a: &[i64], b: &[i64]) -> Option<Shape> {
+pub(super) fn broadcast(a: &[i64], b: &[i64]) -> Option<Shape> {
     let (mut long, short) = if a.len() < b.len() { (Shape::from(b), a) } else { (Shape::from(a), b) };
     for (size, &other) in long.iter_mut().rev().zip(short.iter().rev()) {
         *size = match (*size, other) {

@@ -28,7 +28,7 @@ impl Signature {
 }
 
 /// Requires that the types an op `has` are those that something else `wants`.
-pub(super) fn require_types(
+pub(crate) fn require_types(
     checker: &Checker<'_>,
     op: OpView<'_>,
     (has, types): (&str, impl Iterator<Item = Type> + Clone),
@@ -120,7 +120,7 @@ pub(super) fn symbol_value(checker: &Checker<'_>, op: OpView<'_>) -> Result {
 }
 
 /// The first group of operands holds the arguments.
-pub(super) fn call(checker: &Checker<'_>, op: OpView<'_>) -> Result {
+pub(crate) fn call(checker: &Checker<'_>, op: OpView<'_>) -> Result {
     let Some(callee) = target(checker, op)? else { return Ok(()) };
     let Some(Signature { inputs, results, is_variadic }) = Signature::of(callee) else { return Ok(()) };
     let passed = op.types_of(op.operand_group(0)).take(if is_variadic { inputs.len() } else { usize::MAX });

@@ -1,12 +1,9 @@
 //! The hooks of the verifier.
 
 mod broadcast;
-mod control_flow;
-mod rules;
-mod select_and_scatter;
+pub(crate) mod control_flow;
+pub(crate) mod rules;
 mod shapes;
-mod structured;
-mod terms;
 
 use mlirbc_verify::CheckSet;
 
@@ -36,19 +33,6 @@ pub static CHECKS: &[CheckSet] = &[
             ("yields", rules::yields),
         ],
     },
-    CheckSet {
-        namespace: "linalg",
-        checks: &[
-            ("structured", structured::structured),
-            ("elementwise", structured::elementwise),
-            ("yield", structured::structured_yield),
-        ],
-    },
-    CheckSet {
-        namespace: "hlo",
-        checks: &[
-            ("select_and_scatter", select_and_scatter::today),
-            ("select_and_scatter_2022", select_and_scatter::of_2022),
-        ],
-    },
+    crate::stablehlo::verify::CHECKS,
+    crate::upstream::linalg::CHECKS,
 ];

@@ -3,4 +3,5 @@
 pub(crate) mod chlo;
 pub(crate) mod sdy;
 pub(crate) mod syntax;
+pub(crate) mod verify;
 pub(crate) mod vhlo;

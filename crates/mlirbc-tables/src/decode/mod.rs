@@ -141,6 +141,7 @@ impl Apply<'_> for DialectDef {
             "open-ops" => &mut self.open_ops,
             "open-entities" => &mut self.open_entities,
             "layouts-only" => &mut self.layouts_only,
+            "always-verified" => &mut self.always_verified,
             "bare-ops" => &mut self.bare_ops,
             _ => return Err(line.unknown("a dialect")),
         };

@@ -32,6 +32,8 @@ pub struct DialectDef {
     pub bare_ops: bool,
     /// Whether the table gives only the layouts of its ops, so that they cannot be verified.
     pub layouts_only: bool,
+    /// Whether its constraints hold in every release, so that the switch `structure_only` does not apply to it.
+    pub always_verified: bool,
     /// The version that bytecode states for it, if it states one.
     pub version: Option<u64>,
     /// Facts for the hooks of all its ops.

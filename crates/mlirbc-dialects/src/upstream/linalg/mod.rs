@@ -7,8 +7,10 @@ pub(crate) mod maps;
 mod named;
 mod operands;
 mod payload;
+mod structured;
 
 use mlirbc_text::{Hook, HookSet};
+use mlirbc_verify::CheckSet;
 
 use crate::common::regions;
 
@@ -25,5 +27,14 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("named", Hook::Op(named::parse, named::print)),
         ("elementwise", Hook::Op(named::parse_elementwise, named::print_elementwise)),
         ("memoize_maps", Hook::Finish(maps::memoize)),
+    ],
+};
+
+pub(crate) const CHECKS: CheckSet = CheckSet {
+    namespace: "linalg",
+    checks: &[
+        ("structured", structured::structured),
+        ("elementwise", structured::elementwise),
+        ("yield", structured::structured_yield),
     ],
 };

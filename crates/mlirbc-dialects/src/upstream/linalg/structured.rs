@@ -6,8 +6,8 @@ use mlirbc_text::Types;
 use mlirbc_verify::{Checker, Fault, Result, require};
 use smallvec::SmallVec;
 
-use super::control_flow::require_types;
-use crate::upstream::linalg::maps::MEMOIZED;
+use super::maps::MEMOIZED;
+use crate::checks::control_flow::require_types;
 
 /// The shape that the loops run over, and what the body gets. Anything but a tensor or a memref is one scalar.
 fn shape_and_element(ctx: &Context, ty: Type) -> (&[i64], Type) {
