@@ -103,6 +103,15 @@ impl Execution {
         self.shortcuts != Shortcuts::Off
     }
 
+    /// Whether to try to split work, given whether it is large enough to pay for a thread.
+    pub fn wants_thread(&self, is_large: bool) -> bool {
+        match self.shortcuts {
+            Shortcuts::Auto => is_large,
+            Shortcuts::Off => false,
+            Shortcuts::Forced => true,
+        }
+    }
+
     /// Runs two jobs: at once if they are large enough to pay for a thread and one can be had, and otherwise in order.
     pub fn join<A, B: Send>(
         &self,
@@ -110,12 +119,7 @@ impl Execution {
         first: impl FnOnce() -> A,
         second: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        let is_wanted = match self.shortcuts {
-            Shortcuts::Auto => is_large,
-            Shortcuts::Off => false,
-            Shortcuts::Forced => true,
-        };
-        let Some(reservation) = is_wanted.then(|| self.threads.reserve()).flatten() else {
+        let Some(reservation) = self.wants_thread(is_large).then(|| self.threads.reserve()).flatten() else {
             return (first(), second());
         };
         // Whichever thread comes first takes the second job, so a busy or missing core costs no wait.
@@ -139,14 +143,6 @@ impl Execution {
 /// [`Execution::join`] of the default execution.
 pub fn join<A, B: Send>(is_large: bool, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
     Execution::default().join(is_large, first, second)
-}
-
-/// Starts a job on another core, unless the system has no thread to give.
-pub fn spawn<'scope, T: Send + 'scope>(
-    scope: &'scope thread::Scope<'scope, '_>,
-    job: impl FnOnce() -> T + Send + 'scope,
-) -> Option<thread::ScopedJoinHandle<'scope, T>> {
-    thread::Builder::new().spawn_scoped(scope, job).ok()
 }
 
 impl Module {

@@ -5,7 +5,9 @@
 //! interpreter runs, and the [`Hook`]s that those tables name. A hook is written against the
 //! public methods of [`Parser`] and [`Printer`].
 
+mod brackets;
 mod cursor;
+mod entity_kind;
 mod error;
 mod format;
 mod grammar;
@@ -23,7 +25,7 @@ pub use grammar::Grammar;
 pub use hooks::{FinishHook, Hook, HookSet, ParameterValues, Printed, RewriteHook, TransformHook};
 pub use output::Output;
 pub use parser::{
-    Argument, EntryParser, Location, OpState, Operand, Operands, ParseOptions, Parsed, Parser, Shape, Sharing, Types,
+    Argument, EntryParser, Location, OpState, Operand, Operands, ParseOptions, Parsed, Parser, Shape, Types,
     parse_module,
 };
 pub use printer::{

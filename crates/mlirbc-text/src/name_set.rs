@@ -5,18 +5,18 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::{FoldHasher, RandomState};
 
 /// Numbers names, which are bytes.
-pub(crate) type NameSet<T> = indexmap::IndexSet<T, Neighbourly>;
+pub(crate) type NameSet<T> = indexmap::IndexSet<T, Sequential>;
 
-/// Gives names that differ only in their last byte neighbouring buckets, so that ten in a row cost one cache miss.
+/// A hash that puts names which differ only in their last byte next to each other, to save cache misses.
 #[derive(Clone, Default)]
-pub(crate) struct Neighbourly(RandomState);
+pub(crate) struct Sequential(RandomState);
 
 pub(crate) struct NameHasher {
     stem: FoldHasher<'static>,
     last: u8,
 }
 
-impl BuildHasher for Neighbourly {
+impl BuildHasher for Sequential {
     type Hasher = NameHasher;
 
     #[inline]

@@ -37,7 +37,7 @@ impl Dominators {
         for node in (1..blocks.len()).rev() {
             sizes[dominators[node]] += sizes[node];
         }
-        // A dominator comes before its children in the search, and hands each a part of its range.
+        // A dominator precedes its children in the search, so its range is known before theirs are cut from it.
         let mut next_free = vec![0; blocks.len()];
         for (node, &block) in blocks.iter().enumerate() {
             let start = next_free[dominators[node]];

@@ -12,7 +12,7 @@ pub(crate) struct Rules {
     pub(crate) def: Arc<OpDef>,
     /// For each property, its name if the context has it, and its enum.
     pub(crate) properties: Vec<(Option<Str>, Option<Arc<EnumDef>>)>,
-    /// Whether it matters which op holds it.
+    /// Whether it has a constraint on its parent op.
     pub(crate) is_placed: bool,
     /// Whether its constraints on types are those of another release, and so are skipped.
     pub(crate) structure_only: bool,

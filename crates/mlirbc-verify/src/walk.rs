@@ -51,7 +51,7 @@ struct Walk<'c> {
     passed: IdMap<Signature, bool>,
     /// The names of unknown ops that their dialects allow.
     known_to_be_allowed: IdMap<OpName, bool>,
-    /// Those of the region that the walk is in.
+    /// The bad symbol references of the current region.
     bad_references: BadReferences,
     depth: usize,
 }
@@ -62,7 +62,7 @@ impl Walk<'_> {
         let outer_escape = self.visibility.escape.take();
         let outer_undominated = self.visibility.undominated.take();
         let verdict = self.op(op, is_last);
-        // What is left escapes from an op further out, through an operand of this one.
+        // A remaining use across a barrier is an operand of this op, and so the fault of an enclosing one.
         let escape = self.visibility.escape.take().filter(|(isolated, _)| *isolated != op.id);
         self.visibility.escape = outer_escape.or(escape);
         let undominated = mem::replace(&mut self.visibility.undominated, outer_undominated);
@@ -130,7 +130,7 @@ impl Walk<'_> {
     #[inline]
     fn first_stages(&mut self, op: OpView<'_>, rules: &Rules) -> Result {
         let signature = self.signatures.of(op.body, op.id);
-        if !self.passed[signature] {
+        if !self.passed[signature] || !self.checker.grammar.execution.uses_caches() {
             self.check_signature(op, rules)?;
             self.passed[signature] = true;
         }

@@ -4,7 +4,7 @@ use mlirbc_builtin::may_be_location;
 use mlirbc_container::{self as wire, Error, Event, Result, SectionId};
 use mlirbc_ir::limits::MAX_REGION_NESTING;
 use mlirbc_ir::stack::TooDeep;
-use mlirbc_ir::{Attr, Block, Body, IdMap, Module, NewOp, Op, Region, Type, Use, Value, Values, parallel};
+use mlirbc_ir::{Attr, Block, Body, IdMap, Module, NewOp, Op, Region, Type, Use, Value, Values};
 use mlirbc_text::FinishHook;
 
 use super::decoder::Gap;
@@ -22,12 +22,13 @@ impl Decoder<'_> {
     pub(crate) fn into_module(self, locations: Locations) -> Result<(Module, Vec<Gap>)> {
         let (tables, profile) = (self.tables, &self.grammar.profile);
         let name_count = tables.names.ops.len();
-        if name_count < MANY_OP_NAMES {
+        let execution = &self.grammar.execution;
+        if !execution.wants_thread(name_count >= MANY_OP_NAMES) {
             return self.build(locations);
         }
         // The profile keeps what it decodes, so a second thread can have definitions ready before they are needed.
         let decode_definitions = || (0..name_count).for_each(|index| _ = profile.op(&stored_name(tables, index)));
-        parallel::join(true, || self.build(locations), decode_definitions).0
+        execution.join(true, || self.build(locations), decode_definitions).0
     }
 
     fn build(mut self, locations: Locations) -> Result<(Module, Vec<Gap>)> {
@@ -194,7 +195,9 @@ impl Builder {
         if self.locations == Locations::Skipped {
             return Ok(Attr::UNKNOWN_LOCATION);
         }
-        if let Some(location) = decoder.new_file_location(index as usize) {
+        if decoder.grammar.execution.uses_caches()
+            && let Some(location) = decoder.new_file_location(index as usize)
+        {
             return Ok(location);
         }
         let attr = decoder.attribute(index as usize)?;

@@ -1,4 +1,4 @@
-//! What a format has parsed so far, and a directive's way to it.
+//! What a format has parsed so far, and how a custom directive reads and fills it.
 
 use std::ops::Range;
 

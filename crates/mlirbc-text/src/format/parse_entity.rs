@@ -5,9 +5,10 @@ use mlirbc_tables::{AttrClass, Element, EntityDef, ParameterKind, Syntax};
 use smallvec::SmallVec;
 
 use super::{leader, parameter_index};
+use crate::entity_kind::EntityKind;
 use crate::find_hook;
 use crate::literal::Scalar;
-use crate::parser::{BoundEntity, Sort};
+use crate::parser::BoundEntity;
 use crate::{ParameterValues, Parser, Result};
 
 /// One run of a format.
@@ -19,10 +20,10 @@ struct EntityFormat<'r, 'a> {
 
 impl Parser<'_> {
     /// What follows the mnemonic of an attribute or a type.
-    pub(crate) fn entity_body(&mut self, sort: Sort, name: Str, bound: &BoundEntity) -> Result<Entity> {
+    pub(crate) fn entity_body(&mut self, entity_kind: EntityKind, name: Str, bound: &BoundEntity) -> Result<Entity> {
         let def = &*bound.def;
         let elements = match &def.syntax {
-            Syntax::Hook(hook) => return self.entity_by_hook(sort, name, hook),
+            Syntax::Hook(hook) => return self.entity_by_hook(entity_kind, name, hook),
             Syntax::Format(elements) => &elements[..],
             Syntax::None | Syntax::Unsupported(_) => &[],
         };
@@ -33,15 +34,15 @@ impl Parser<'_> {
         for (value, default) in values.iter_mut().zip(&bound.defaults) {
             value.take_if(|value| Some(*value) == *default);
         }
-        Ok(self.dialect_entity(sort, name, &values))
+        Ok(self.dialect_entity(entity_kind, name, &values))
     }
 
-    fn entity_by_hook(&mut self, sort: Sort, name: Str, hook: &str) -> Result<Entity> {
-        let parsed = match sort {
-            Sort::Attr => {
+    fn entity_by_hook(&mut self, entity_kind: EntityKind, name: Str, hook: &str) -> Result<Entity> {
+        let parsed = match entity_kind {
+            EntityKind::Attr => {
                 find_hook!(self.grammar, hook, Attr(parse, _print)).map(|(parse, _)| Ok(parse(self, name)?.into()))
             }
-            Sort::Type => {
+            EntityKind::Type => {
                 find_hook!(self.grammar, hook, Type(parse, _print)).map(|(parse, _)| Ok(parse(self, name)?.into()))
             }
         };

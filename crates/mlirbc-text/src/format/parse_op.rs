@@ -62,7 +62,7 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    /// An attribute of a class, without what the class makes needless. `ty` is its type, or that of
+    /// An attribute of a class, without the parts that its class implies. `ty` is its type, or that of
     /// a dense array's elements.
     pub fn attribute_in_format(&mut self, class: &AttrClass, ty: Option<Type>, qualified: bool) -> Result<Attr> {
         let start = self.cursor;

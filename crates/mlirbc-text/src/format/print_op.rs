@@ -148,7 +148,7 @@ impl Printer<'_> {
         Some(())
     }
 
-    /// An attribute of a class, without what the class makes needless.
+    /// An attribute of a class, without the parts that its class implies.
     pub(super) fn attribute_in_format(&mut self, class: &AttrClass, attr: Attr, known_type: bool, qualified: bool) {
         match class {
             AttrClass::Dialect(name) if !qualified => self.stripped_as(name, attr),

@@ -79,7 +79,7 @@ impl<'a> Spacer<'a> {
                     steps.push(Step::If { any_of: clause.elements.clone(), then, otherwise: Vec::new() });
                 }
             }
-            // A dictionary brings its own space.
+            // A dictionary prints its own leading space.
             Element::AttrDict { .. } | Element::PropDict => {
                 steps.push(Step::Element(element.clone()));
                 self.after_punctuation = false;
@@ -97,7 +97,7 @@ impl<'a> Spacer<'a> {
         matches!(self.subject, Subject::Op(def) if unit_property(def, element).is_some())
     }
 
-    /// Whether an element is made of optional parameters, and takes its space along when it goes.
+    /// Whether an element is made of optional parameters, so that its leading space is left out with it.
     fn may_vanish(&self, element: &Element) -> bool {
         let Subject::Entity(def) = self.subject else { return false };
         let is_optional =

@@ -40,7 +40,7 @@ impl<'a> Aliases<'a> {
 }
 
 /// The aliases of a parser that [works ahead](super::ahead).
-pub(super) struct LaterAliases<'a> {
+pub(super) struct SecondHalfAliases<'a> {
     /// By slot.
     pub spellings: Vec<&'a [u8]>,
     pub definitions: Vec<(&'a [u8], Entity)>,
@@ -48,24 +48,24 @@ pub(super) struct LaterAliases<'a> {
 }
 
 impl Aliases<'_> {
-    pub(super) fn for_later(&self) -> Self {
+    pub(super) fn for_second_half(&self) -> Self {
         Self { slots: self.slots.clone(), values: self.values.clone(), ..Self::default() }
     }
 
-    pub(super) fn into_later<'t>(self, in_text: impl Fn(&[u8]) -> &'t [u8]) -> LaterAliases<'t> {
+    pub(super) fn into_second_half<'t>(self, in_text: impl Fn(&[u8]) -> &'t [u8]) -> SecondHalfAliases<'t> {
         let spellings: Vec<_> = self.slots.iter().map(|spelling| in_text(spelling)).collect();
         let definition = |&slot: &u32| Some((spellings[slot as usize], self.values[slot as usize]?));
-        LaterAliases {
+        SecondHalfAliases {
             definitions: self.defined.iter().filter_map(definition).collect(),
             kept_as_written: self.kept_as_written.into_iter().map(in_text).collect(),
             spellings,
         }
     }
 
-    /// Whether all that `later` took to be undefined still is.
-    pub(super) fn agree_with(&self, later: &LaterAliases<'_>) -> bool {
-        let defined = later.definitions.iter().map(|(spelling, _)| spelling);
-        defined.chain(&later.kept_as_written).all(|spelling| self.get(spelling).is_none())
+    /// Whether all that `half` took to be undefined still is.
+    pub(super) fn agree_with(&self, half: &SecondHalfAliases<'_>) -> bool {
+        let defined = half.definitions.iter().map(|(spelling, _)| spelling);
+        defined.chain(&half.kept_as_written).all(|spelling| self.get(spelling).is_none())
     }
 }
 

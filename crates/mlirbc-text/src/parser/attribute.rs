@@ -114,7 +114,7 @@ impl Parser<'_> {
 
     /// `keyword < inside >`, for an attribute that takes no type after it.
     fn self_contained(&mut self, keyword: &[u8], inside: fn(&mut Self) -> Result<Attr>) -> Result<Attr> {
-        self.remembered(Str::EMPTY, bracketed_length(self.rest(), keyword.len()), |p| p.after_keyword(keyword, inside))
+        self.cached(Str::EMPTY, bracketed_length(self.rest(), keyword.len()), |p| p.after_keyword(keyword, inside))
     }
 
     fn type_suffix(&mut self, given: Option<Type>) -> Result<Type> {
@@ -164,7 +164,7 @@ impl Parser<'_> {
 
     /// `{ ((word | string) (= attribute)?),* }`
     pub fn dictionary(&mut self) -> Result<Attr> {
-        self.remembered(Str::EMPTY, bracketed_length(self.rest(), 0), |p| {
+        self.cached(Str::EMPTY, bracketed_length(self.rest(), 0), |p| {
             let mut entries = p.list_of("{", "}", |p| Ok((p.offset(), p.dictionary_entry()?)))?;
             entries.sort_by(|(_, a), (_, b)| p.ctx[a.name].cmp(&p.ctx[b.name]));
             if let Some([(first, entry), (second, _)]) =

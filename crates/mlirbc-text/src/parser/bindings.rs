@@ -12,7 +12,7 @@ use mlirbc_tables::{
 use smallvec::SmallVec;
 
 use super::Parser;
-use super::dialect_symbol::Sort;
+use crate::entity_kind::EntityKind;
 use crate::find_hook;
 use crate::grammar::OpSyntax;
 use crate::{FinishHook, Result};
@@ -21,7 +21,7 @@ use crate::{FinishHook, Result};
 #[derive(Default)]
 pub(crate) struct Bindings {
     ops: IdMap<OpName, Option<Option<Rc<BoundOp>>>>,
-    entities: HashMap<(Sort, Str), Option<Rc<BoundEntity>>>,
+    entities: HashMap<(EntityKind, Str), Option<Rc<BoundEntity>>>,
 }
 
 impl Bindings {
@@ -82,19 +82,23 @@ impl BoundOp {
     }
 
     /// Sorts what an op was given into its properties and its attribute dictionary, and fills in
-    /// defaults. A name in `attributes` moves if it is inherent, but `properties` has the last word.
+    /// defaults. A name in `attributes` moves if it is inherent, unless `properties` has it too.
     #[inline]
-    pub(crate) fn settle(
+    pub(crate) fn normalize(
         &self,
         ctx: &mut Context,
         properties: &[NamedAttr],
         attributes: &[NamedAttr],
     ) -> (Option<Attr>, Attr) {
-        if properties.is_empty() && attributes.is_empty() { self.bare } else { self.sort(ctx, properties, attributes) }
+        if properties.is_empty() && attributes.is_empty() {
+            self.bare
+        } else {
+            self.split_properties(ctx, properties, attributes)
+        }
     }
 
-    /// Whether [`Self::settle`] would leave these two dictionaries as they are.
-    pub(crate) fn is_settled(&self, ctx: &Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> bool {
+    /// Whether [`Self::normalize`] would leave these two dictionaries as they are.
+    pub(crate) fn is_normalized(&self, ctx: &Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> bool {
         let mut given = properties.iter().map(|entry| entry.name).peekable();
         let none_is_missing = self.by_name.iter().all(|&index| {
             let BoundProperty { name, filled, .. } = self.properties[index];
@@ -106,7 +110,7 @@ impl BoundOp {
             && attributes.iter().all(|entry| self.property_index(ctx, entry.name).is_none())
     }
 
-    /// A property that is no attribute forgets how its value was spelled. `None` leaves a value as it is.
+    /// The canonical value of a property that is stored as a plain number or flag. `None` leaves a value as it is.
     #[inline]
     fn as_held(&self, ctx: &mut Context, index: usize, value: Attr) -> Option<Attr> {
         let def = &self.def.properties[index];
@@ -126,7 +130,12 @@ impl BoundOp {
         }
     }
 
-    fn sort(&self, ctx: &mut Context, properties: &[NamedAttr], attributes: &[NamedAttr]) -> (Option<Attr>, Attr) {
+    fn split_properties(
+        &self,
+        ctx: &mut Context,
+        properties: &[NamedAttr],
+        attributes: &[NamedAttr],
+    ) -> (Option<Attr>, Attr) {
         let mut slots: SmallVec<Option<Attr>, 32> = std::iter::repeat_n(None, self.properties.len()).collect();
         let mut discardable = SmallVec::<NamedAttr, 8>::new();
         let is_attribute = |&index: &usize| {
@@ -199,7 +208,7 @@ impl Parser<'_> {
             finish: def.hooks.finish.as_ref().and_then(|name| find_hook!(self.grammar, name, Finish(hook))),
             def,
         };
-        bound.bare = bound.sort(self.ctx, &[], &[]);
+        bound.bare = bound.split_properties(self.ctx, &[], &[]);
         Ok(Rc::new(bound))
     }
 
@@ -225,25 +234,25 @@ impl Parser<'_> {
     }
 
     /// The definition of an attribute or a type, if a table has one.
-    pub(super) fn bound_entity(&mut self, sort: Sort, name: Str) -> Result<Option<Rc<BoundEntity>>> {
-        if let Some(bound) = self.bindings.entities.get(&(sort, name)) {
+    pub(super) fn bound_entity(&mut self, entity_kind: EntityKind, name: Str) -> Result<Option<Rc<BoundEntity>>> {
+        if let Some(bound) = self.bindings.entities.get(&(entity_kind, name)) {
             return Ok(bound.clone());
         }
-        let def = sort.definition(&self.grammar.profile, &self.ctx[name]);
-        // A default that holds the entity itself finds this, instead of binding it again without end.
+        let def = entity_kind.definition(&self.grammar.profile, &self.ctx[name]);
+        // Stored first, so that a default which refers to the entity itself does not recurse forever.
         let obstacle = Some("it occurs in a default of its own".to_owned());
         let unfinished = def.clone().map(|def| Rc::new(BoundEntity { def, obstacle, defaults: Vec::new() }));
-        self.bindings.entities.insert((sort, name), unfinished);
+        self.bindings.entities.insert((entity_kind, name), unfinished);
         let bound = def.map(|def| self.bind_entity(def)).transpose();
-        let bound = bound.inspect_err(|_| _ = self.bindings.entities.remove(&(sort, name)))?;
-        self.bindings.entities.insert((sort, name), bound.clone());
+        let bound = bound.inspect_err(|_| _ = self.bindings.entities.remove(&(entity_kind, name)))?;
+        self.bindings.entities.insert((entity_kind, name), bound.clone());
         Ok(bound)
     }
 
     /// An enum attribute as the producer itself spells it, if that is another way.
     #[cold]
-    pub(super) fn stored_spelling(&mut self, sort: Sort, bound: &BoundEntity) -> Option<Rc<BoundEntity>> {
-        let def = sort.definition(&self.grammar.profile.as_stored(), bound.def.name.as_bytes())?;
+    pub(super) fn stored_spelling(&mut self, entity_kind: EntityKind, bound: &BoundEntity) -> Option<Rc<BoundEntity>> {
+        let def = entity_kind.definition(&self.grammar.profile.as_stored(), bound.def.name.as_bytes())?;
         let is_enum = def.parameters.iter().all(|parameter| matches!(parameter.kind, ParameterKind::Enum(_)));
         (is_enum && def.syntax != bound.def.syntax)
             .then(|| self.bind_entity(def).ok())?

@@ -1,50 +1,27 @@
 //! What starts with `#` or `!`: aliases, and the attributes and types of dialects.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use mlirbc_ir::{Attr, AttrKind, Entity, Str, Type, TypeKind};
-use mlirbc_tables::{EntityDef, Profile, may_be_named};
+use mlirbc_tables::may_be_named;
 
 use super::Parser;
 use super::bindings::BoundEntity;
 use super::spellings::{Spelled, bracketed_length};
+use crate::entity_kind::EntityKind;
 use crate::{Cursor, ParseError, Result};
-
-/// Whether an entity is an attribute or a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Sort {
-    Attr,
-    Type,
-}
-
-impl Sort {
-    pub(crate) fn definition(self, profile: &Profile, name: &[u8]) -> Option<Arc<EntityDef>> {
-        match self {
-            Self::Attr => profile.attribute(name),
-            Self::Type => profile.ty(name),
-        }
-    }
-
-    pub(super) fn noun(self) -> &'static str {
-        match self {
-            Self::Attr => "attribute",
-            Self::Type => "type",
-        }
-    }
-}
 
 impl<'a> Parser<'a> {
     /// `!alias | !dialect.name body? | !dialect body`
     #[inline]
     pub(super) fn dialect_type(&mut self) -> Result<Type> {
-        self.symbol(Sort::Type)
+        self.symbol(EntityKind::Type)
     }
 
     /// `#alias | (#dialect.name body? | #dialect body) (: type)?`
     pub(super) fn dialect_attribute(&mut self, given: Option<Type>) -> Result<Attr> {
         let start = self.offset();
-        let attr: Attr = self.symbol(Sort::Attr)?;
+        let attr: Attr = self.symbol(EntityKind::Attr)?;
         if given.is_none() && !self.at(":") || !self.since(start).iter().any(|byte| matches!(byte, b'.' | b'<')) {
             return Ok(attr);
         }
@@ -58,7 +35,7 @@ impl<'a> Parser<'a> {
         match &mut kind {
             AttrKind::Verbatim { ty, .. } => *ty = new,
             AttrKind::Dialect { name, ty: ty @ None, .. } => {
-                let bound = self.bound_entity(Sort::Attr, *name)?;
+                let bound = self.bound_entity(EntityKind::Attr, *name)?;
                 *ty = new.filter(|_| bound.is_some_and(|bound| bound.def.typed));
             }
             _ => {}
@@ -67,7 +44,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn symbol<T: Spelled>(&mut self, sort: Sort) -> Result<T> {
+    fn symbol<T: Spelled>(&mut self, entity_kind: EntityKind) -> Result<T> {
         let name = self.peek_name();
         let name_length = 1 + name.len();
         let has_body = self.peek_at(name_length) == b'<';
@@ -75,9 +52,9 @@ impl<'a> Parser<'a> {
             return self.alias(name_length);
         }
         let length = if has_body { bracketed_length(self.rest(), name_length) } else { Some(name_length) };
-        self.remembered(Str::EMPTY, length, |p| {
+        self.cached(Str::EMPTY, length, |p| {
             let start = p.cursor;
-            T::from_entity(p.new_symbol(sort, has_body)?).ok_or_else(|| start.expected(sort.noun()))
+            T::from_entity(p.new_symbol(entity_kind, has_body)?).ok_or_else(|| start.expected(entity_kind.noun()))
         })
     }
 
@@ -89,7 +66,7 @@ impl<'a> Parser<'a> {
         self.aliases.get(spelling).and_then(T::from_entity).ok_or_else(undefined)
     }
 
-    fn new_symbol(&mut self, sort: Sort, has_body: bool) -> Result<Entity> {
+    fn new_symbol(&mut self, entity_kind: EntityKind, has_body: bool) -> Result<Entity> {
         let start = self.cursor;
         let name = self.cursor.expect_name(start.peek(), "the name of an alias or a dialect")?;
         let dot = name.iter().position(|&byte| byte == b'.');
@@ -102,19 +79,19 @@ impl<'a> Parser<'a> {
                 self.ctx.str([dialect, b".", inside.eat_word().unwrap_or_default()].concat())
             }
         };
-        let bound = self.bound_entity(sort, full_name)?;
+        let bound = self.bound_entity(entity_kind, full_name)?;
         let Some(bound) = bound.clone().filter(|bound| bound.obstacle.is_none()) else {
-            self.check_verbatim(sort, dialect, full_name, bound, start)?;
-            return self.verbatim(sort, dialect, dot.map(|dot| &name[dot + 1..]), has_body);
+            self.check_verbatim(entity_kind, dialect, full_name, bound, start)?;
+            return self.verbatim(entity_kind, dialect, dot.map(|dot| &name[dot + 1..]), has_body);
         };
         if !has_body {
-            return self.entity_without_body(sort, full_name, &bound);
+            return self.entity_without_body(entity_kind, full_name, &bound);
         }
         self.cursor = inside;
-        let entity = self.entity_body(sort, full_name, &bound).or_else(|error| {
+        let entity = self.entity_body(entity_kind, full_name, &bound).or_else(|error| {
             self.cursor = inside;
-            let stored = self.stored_spelling(sort, &bound);
-            stored.and_then(|stored| self.entity_body(sort, full_name, &stored).ok()).ok_or(error)
+            let stored = self.stored_spelling(entity_kind, &bound);
+            stored.and_then(|stored| self.entity_body(entity_kind, full_name, &stored).ok()).ok_or(error)
         })?;
         if dot.is_none() {
             self.expect(">")?;
@@ -123,9 +100,9 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows a mnemonic is not part of it, however well it would fit its format.
-    fn entity_without_body(&mut self, sort: Sort, name: Str, bound: &BoundEntity) -> Result<Entity> {
+    fn entity_without_body(&mut self, entity_kind: EntityKind, name: Str, bound: &BoundEntity) -> Result<Entity> {
         let after = std::mem::replace(&mut self.cursor, Cursor::new(b""));
-        let entity = self.entity_body(sort, name, bound);
+        let entity = self.entity_body(entity_kind, name, bound);
         self.cursor = after;
         let lacks_body = |_| format!("expected '<' right after '{}'", self.ctx.lossy(name));
         entity.map_err(lacks_body).map_err(|message| ParseError::new(after.token_end(), message))
@@ -134,13 +111,13 @@ impl<'a> Parser<'a> {
     /// Refuses an entity that no table can parse, unless it is safe to keep as it is written.
     fn check_verbatim(
         &self,
-        sort: Sort,
+        entity_kind: EntityKind,
         dialect: &[u8],
         name: Str,
         bound: Option<Rc<BoundEntity>>,
         start: Cursor<'_>,
     ) -> Result<()> {
-        let (noun, name) = (sort.noun(), self.ctx.lossy(name));
+        let (noun, name) = (entity_kind.noun(), self.ctx.lossy(name));
         let obstacle = bound.as_ref().and_then(|bound| bound.obstacle.as_ref());
         let message = match (self.grammar.profile.dialect(dialect), obstacle) {
             (None, _) if dialect == crate::printer::PLACEHOLDER_DIALECT.as_bytes() => {
@@ -160,53 +137,57 @@ impl<'a> Parser<'a> {
     /// The dialect attribute with this full name, which may go without its prefix.
     pub fn stripped_attribute(&mut self, name: &str, ty: Option<Type>) -> Result<Attr> {
         if self.at("#") {
-            return self.prefixed(Sort::Attr, name, |p| p.attribute_of(ty));
+            return self.prefixed(EntityKind::Attr, name, |p| p.attribute_of(ty));
         }
-        let attr = self.stripped(Sort::Attr, name)?;
+        let attr = self.stripped(EntityKind::Attr, name)?;
         if ty.is_some_and(|ty| ty != Type::NONE) { self.give_type(attr, ty) } else { Ok(attr) }
     }
 
     /// The dialect type with this full name, which may go without its prefix.
     pub fn stripped_type(&mut self, name: &str) -> Result<Type> {
-        if self.at("!") { self.prefixed(Sort::Type, name, Self::ty) } else { self.stripped(Sort::Type, name) }
+        if self.at("!") {
+            self.prefixed(EntityKind::Type, name, Self::ty)
+        } else {
+            self.stripped(EntityKind::Type, name)
+        }
     }
 
     /// Refuses an entity of another name, which would be printed without its prefix and so change its kind.
     fn prefixed<T: Spelled>(
         &mut self,
-        sort: Sort,
+        entity_kind: EntityKind,
         name: &str,
         parse: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let start = self.cursor;
         let parsed = parse(self)?;
         let fits = may_be_named(self.ctx, parsed.into(), name);
-        if fits { Ok(parsed) } else { Err(start.expected(format_args!("the {} '{name}'", sort.noun()))) }
+        if fits { Ok(parsed) } else { Err(start.expected(format_args!("the {} '{name}'", entity_kind.noun()))) }
     }
 
-    fn stripped<T: Spelled>(&mut self, sort: Sort, name: &str) -> Result<T> {
+    fn stripped<T: Spelled>(&mut self, entity_kind: EntityKind, name: &str) -> Result<T> {
         let full_name = self.ctx.str(name);
-        self.remembered(full_name, bracketed_length(self.rest(), 0), |p| {
+        self.cached(full_name, bracketed_length(self.rest(), 0), |p| {
             let start = p.cursor;
-            let expected = || start.expected(format_args!("the {} '{name}'", sort.noun()));
-            let bound = p.bound_entity(sort, full_name)?;
+            let expected = || start.expected(format_args!("the {} '{name}'", entity_kind.noun()));
+            let bound = p.bound_entity(entity_kind, full_name)?;
             let entity = match bound.clone().filter(|bound| bound.obstacle.is_none()) {
-                Some(bound) => p.entity_body(sort, full_name, &bound)?,
+                Some(bound) => p.entity_body(entity_kind, full_name, &bound)?,
                 None => {
                     let (dialect, mnemonic) = name.split_once('.').ok_or_else(expected)?;
-                    p.check_verbatim(sort, dialect.as_bytes(), full_name, bound, start)?;
-                    p.verbatim(sort, dialect.as_bytes(), Some(mnemonic.as_bytes()), p.at("<"))?
+                    p.check_verbatim(entity_kind, dialect.as_bytes(), full_name, bound, start)?;
+                    p.verbatim(entity_kind, dialect.as_bytes(), Some(mnemonic.as_bytes()), p.at("<"))?
                 }
             };
             T::from_entity(entity).filter(|_| p.offset() > start.offset()).ok_or_else(expected)
         })
     }
 
-    pub(crate) fn dialect_entity(&mut self, sort: Sort, name: Str, parameters: &[Option<Attr>]) -> Entity {
+    pub(crate) fn dialect_entity(&mut self, entity_kind: EntityKind, name: Str, parameters: &[Option<Attr>]) -> Entity {
         let parameters = self.ctx.list(parameters);
-        match sort {
-            Sort::Attr => self.ctx.attr(AttrKind::Dialect { name, parameters, ty: None }).into(),
-            Sort::Type => self.ctx.ty(TypeKind::Dialect { name, parameters }).into(),
+        match entity_kind {
+            EntityKind::Attr => self.ctx.attr(AttrKind::Dialect { name, parameters, ty: None }).into(),
+            EntityKind::Type => self.ctx.ty(TypeKind::Dialect { name, parameters }).into(),
         }
     }
 }

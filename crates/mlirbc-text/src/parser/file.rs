@@ -4,7 +4,7 @@ use bytes::Bytes;
 use indexmap::IndexMap;
 use mlirbc_ir::{Block, Context, ExternalResources, IdMap, Module, NewOp, Op, ResourceEntry, ResourceValue, Str};
 
-use super::ahead::{Allowance, Sharing};
+use super::ahead::SplitSearch;
 use super::{Bindings, Parser};
 use crate::{Cursor, Grammar, ParseError, Result, literal};
 
@@ -21,8 +21,6 @@ pub struct ParseOptions {
     pub implicit_module: bool,
     /// Whether generic ops, attributes and types of dialects that no table has are accepted.
     pub allow_unknown_dialects: bool,
-    /// When a second thread is used.
-    pub sharing: Sharing,
 }
 
 impl Default for ParseOptions {
@@ -33,7 +31,6 @@ impl Default for ParseOptions {
             lines_before: 0,
             implicit_module: true,
             allow_unknown_dialects: true,
-            sharing: Sharing::default(),
         }
     }
 }
@@ -46,7 +43,7 @@ pub struct Parsed {
     /// Where the name of each op stands in the text.
     pub op_offsets: IdMap<Op, usize>,
     /// How many of the ops a second thread parsed.
-    pub shared_ops: usize,
+    pub adopted_ops: usize,
 }
 
 const MODULE: &str = "builtin.module";
@@ -58,13 +55,16 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     let (text, range) = (&source[..], options.start..source.len());
     let (mut ctx, mut bindings) = (Context::new(), Bindings::default());
     ctx.admit_input(range.len());
+    if !grammar.execution.uses_caches() {
+        ctx.index_all_locations();
+    }
     let mut p = Parser::new(text, &mut ctx, grammar, &mut bindings);
     p.cursor = Cursor::starting_at(text, range.start, (options.lines_before + 1) as u32);
     p.source = source;
     p.file = p.ctx.str(&options.source_name);
     p.default_dialect = p.ctx.str("builtin");
     p.allow_unknown_dialects = options.allow_unknown_dialects;
-    p.allowance = Allowance::new(options.sharing, range.len());
+    p.split_search = SplitSearch::new(grammar.execution.shortcuts, range.len());
 
     p.reserve_for(&text[range.start..]);
 
@@ -76,8 +76,12 @@ pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -
     let root = p.root(top, options)?;
     let external_resources =
         groups.into_iter().map(|(provider, entries)| ExternalResources { provider, entries }).collect();
-    let Parser { body, op_offsets, allowance, .. } = { p };
-    Ok(Parsed { module: Module { ctx, body, root, external_resources }, op_offsets, shared_ops: allowance.adopted_ops })
+    let Parser { body, op_offsets, split_search, .. } = { p };
+    Ok(Parsed {
+        module: Module { ctx, body, root, external_resources },
+        op_offsets,
+        adopted_ops: split_search.adopted_ops,
+    })
 }
 
 impl Parser<'_> {

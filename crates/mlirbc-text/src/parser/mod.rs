@@ -26,9 +26,7 @@ use mlirbc_ir::{Attr, Body, Context, IdMap, Op, Str, Type, stack};
 use mlirbc_tables::Switches;
 use smallvec::SmallVec;
 
-pub use self::ahead::Sharing;
 pub(crate) use self::bindings::{Bindings, BoundEntity, BoundOp};
-pub(crate) use self::dialect_symbol::Sort;
 pub use self::entry::EntryParser;
 pub use self::file::{ParseOptions, Parsed, parse_module};
 pub use self::location::Location;
@@ -36,7 +34,6 @@ pub use self::op_state::OpState;
 pub use self::region::Argument;
 pub use self::types::Shape;
 pub use self::values::{Operand, Operands};
-pub(crate) use self::verbatim::{bracketed_length, closes_early, string_length};
 use crate::{Cursor, Grammar, Result};
 
 /// A short list of types.
@@ -73,7 +70,7 @@ pub struct Parser<'a> {
     #[allow(clippy::vec_box, reason = "a state is large, and moves in and out for every op")]
     spare_states: Vec<Box<OpState>>,
     op_offsets: IdMap<Op, usize>,
-    allowance: ahead::Allowance,
+    split_search: ahead::SplitSearch,
 }
 
 impl<'a> Deref for Parser<'a> {
@@ -117,7 +114,7 @@ impl<'a> Parser<'a> {
             late_locations: Vec::new(),
             spare_states: Vec::new(),
             op_offsets: IdMap::default(),
-            allowance: Default::default(),
+            split_search: Default::default(),
         }
     }
 

@@ -25,13 +25,13 @@ impl NamedTypes {
 
 /// For a parser that [works ahead](super::ahead).
 impl NamedTypes {
-    pub(super) fn agree_with(&self, later: &Self, importer: &mut Importer<'_>, ctx: &mut Context) -> bool {
+    pub(super) fn agree_with(&self, half: &Self, importer: &mut Importer<'_>, ctx: &mut Context) -> bool {
         let is_same = |(name, ty)| self.definitions.get(&name).is_none_or(|&earlier| earlier == ty);
-        (self.any_is_recursive || !later.any_is_recursive) && later.imported(importer, ctx).all(is_same)
+        (self.any_is_recursive || !half.any_is_recursive) && half.imported(importer, ctx).all(is_same)
     }
 
-    pub(super) fn adopt(&mut self, later: &Self, importer: &mut Importer<'_>, ctx: &mut Context) {
-        self.definitions.extend(later.imported(importer, ctx));
+    pub(super) fn adopt(&mut self, half: &Self, importer: &mut Importer<'_>, ctx: &mut Context) {
+        self.definitions.extend(half.imported(importer, ctx));
     }
 
     fn imported(&self, importer: &mut Importer<'_>, ctx: &mut Context) -> impl Iterator<Item = (Str, Option<Type>)> {

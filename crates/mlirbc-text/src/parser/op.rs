@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
             }
         };
         if fills_line {
-            self.remember_line(id, is_by_hook);
+            self.cache_line(id, is_by_hook);
         }
         Ok(id)
     }

@@ -101,7 +101,7 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn create(&mut self, op: Box<OpState>, location: Attr) -> Op {
         let (properties, attributes) = match &op.bound {
-            Some(bound) => bound.settle(self.ctx, &op.properties, &op.attributes),
+            Some(bound) => bound.normalize(self.ctx, &op.properties, &op.attributes),
             None => op.unregistered,
         };
         let results = self.body.add_values(op.result_types.iter().copied());

@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
         while self.blocks.depth == 1 && matches!(self.peek(), b'#' | b'!') {
             self.alias_definition()?;
         }
-        self.share_block(block)?;
+        self.parse_in_parallel(block)?;
         self.items_before(usize::MAX, block)
     }
 

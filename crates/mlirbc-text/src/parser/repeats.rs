@@ -15,7 +15,7 @@ const LONGEST: usize = 1024;
 const MOST: usize = 1 << 14;
 
 /// After this many new lines in a row, only every [`SAMPLE`]th is looked at, until one is a repeat.
-const PATIENCE: usize = 256;
+const MOST_MISSES: usize = 256;
 const SAMPLE: usize = 17;
 
 #[derive(Default)]
@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn scan_line(&mut self) -> Option<Line<'a>> {
         self.repeats.since_repeat += 1;
-        let is_skipped = self.repeats.since_repeat > PATIENCE && !self.repeats.since_repeat.is_multiple_of(SAMPLE);
+        let is_skipped = self.repeats.since_repeat > MOST_MISSES && !self.repeats.since_repeat.is_multiple_of(SAMPLE);
         if is_skipped || !self.grammar.execution.uses_caches() {
             return None;
         }
@@ -146,13 +146,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Keeps an op as the original of the line that was scanned last, if its names are exactly its operands.
-    pub(super) fn remember_line(&mut self, op: Op, is_by_hook: bool) {
+    pub(super) fn cache_line(&mut self, op: Op, is_by_hook: bool) {
         let (names, operands) = (&self.repeats.names, self.body.operands(op));
         let only_name_of = |(position, &operand)| {
             let name = names.iter().position(|&name| self.values.defined_as(name) == Some(operand))?;
             (!operands[..position].contains(&operand)).then_some(name as u16)
         };
-        // Results that the line only implies must be accounted for each time.
+        // A line can imply many results. Parsing it again counts them against the limit on expansion.
         let is_small = self.body.results(op).len() <= self.repeats.key.len();
         let is_plain = is_small && self.body.regions(op).is_empty() && self.body.successors(op).is_empty();
         let order = (is_plain && names.len() == operands.len())

@@ -64,7 +64,7 @@ pub(super) fn bracketed_length(text: &[u8], from: usize) -> Option<usize> {
 impl Parser<'_> {
     /// Runs `parse`, unless the next `length` bytes were parsed before.
     #[inline]
-    pub(super) fn remembered<T: Spelled>(
+    pub(super) fn cached<T: Spelled>(
         &mut self,
         prefix: Str,
         length: Option<usize>,

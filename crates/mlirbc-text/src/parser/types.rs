@@ -116,7 +116,7 @@ impl Parser<'_> {
     /// `keyword < inside >`
     #[inline]
     fn compound_type(&mut self, keyword: &[u8], inside: fn(&mut Self) -> Result<Type>) -> Result<Type> {
-        self.remembered(Str::EMPTY, bracketed_length(self.rest(), keyword.len()), |p| {
+        self.cached(Str::EMPTY, bracketed_length(self.rest(), keyword.len()), |p| {
             p.advance(keyword.len());
             p.between("<", ">", inside)
         })

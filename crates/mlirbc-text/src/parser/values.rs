@@ -5,7 +5,7 @@ use mlirbc_ir::{AffineExpr, AffineExprKind, Definition, Op, Type, Use, Value, Va
 use smallvec::SmallVec;
 
 use super::{OpState, Parser};
-use crate::name_set::Neighbourly;
+use crate::name_set::Sequential;
 use crate::{Cursor, Number, ParseError, Result, literal};
 
 /// A use of a value by name, such as `%x` or `%x#1`, whose type is not known yet.
@@ -41,8 +41,8 @@ pub(super) struct ValueScopes<'a> {
     /// No text this short defines more values, so larger numbers are treated as words.
     number_limit: u32,
     /// The slots of words that fit a number, which is quicker to compare.
-    short_words: HashMap<u64, u32, Neighbourly>,
-    long_words: HashMap<&'a [u8], u32, Neighbourly>,
+    short_words: HashMap<u64, u32, Sequential>,
+    long_words: HashMap<&'a [u8], u32, Sequential>,
     /// What numbers and words stand for now. An undefined name stands for no values.
     definitions: [Vec<Values>; 2],
     /// The names in scope, in the order of their definitions.

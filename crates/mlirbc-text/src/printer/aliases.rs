@@ -1,7 +1,8 @@
 //! Aliases such as `#map1` and `#loc7`.
 //!
 //! Their definitions come first, and only what the text shows gets one. So the printer first runs
-//! with its text thrown away, and notes the entities it meets. An op like an earlier one is skipped.
+//! with its text thrown away, and notes the entities it visits. An op without regions is skipped if it has
+//! the signature of an earlier one.
 
 use std::borrow::Cow;
 
@@ -16,11 +17,11 @@ use super::names::sanitize;
 use crate::Output;
 use crate::find_hook;
 
-/// How an entity has been met so far.
+/// Where the text uses an entity.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub(super) enum Met {
+pub(super) enum Usage {
     #[default]
-    Never,
+    Unused,
     /// Only in locations of ops, whose aliases may be defined after the ops.
     InLocation,
     /// Where its alias must be known before.
@@ -28,17 +29,17 @@ pub(super) enum Met {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Sighting {
-    met: Met,
+struct AliasInfo {
+    usage: Usage,
     /// 0 if nothing in it has an alias, and otherwise more than the depth of any part.
     depth: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Aliases {
-    /// How entities are being met, while they are collected.
-    collecting: Option<Met>,
-    sightings: EntityMap<Sighting>,
+    /// During the search for aliases, where the entities being visited are used.
+    collecting: Option<Usage>,
+    infos: EntityMap<AliasInfo>,
     /// The greatest depth among the parts of the entity being collected.
     inner_depth: u32,
     /// The entities that have an alias, with its name before any number.
@@ -64,28 +65,28 @@ impl Printer<'_> {
     /// Prints the alias of an entity if it has one, and says whether that is all there is to do.
     #[inline]
     pub(super) fn alias(&mut self, entity: Entity) -> bool {
-        if let Some(met) = self.aliases.collecting {
-            self.meet(entity, met);
+        if let Some(usage) = self.aliases.collecting {
+            self.visit_for_alias(entity, usage);
             return true;
         }
         self.aliases.spellings.get(entity).map(|spelling| self.out.text(spelling)).is_some()
     }
 
-    pub(super) fn meet(&mut self, entity: Entity, met: Met) {
-        let before = self.aliases.sightings[entity];
-        if before.met < met {
-            self.aliases.sightings[entity].met = met;
+    pub(super) fn visit_for_alias(&mut self, entity: Entity, usage: Usage) {
+        let before = self.aliases.infos[entity];
+        if before.usage < usage {
+            self.aliases.infos[entity].usage = usage;
             let name = self.alias_name(entity);
             let has_alias = name.is_some();
-            self.aliases.named.extend(name.filter(|_| before.met == Met::Never).map(|name| (entity, name)));
-            let outer_met = self.aliases.collecting.replace(met);
+            self.aliases.named.extend(name.filter(|_| before.usage == Usage::Unused).map(|name| (entity, name)));
+            let outer_usage = self.aliases.collecting.replace(usage);
             let outer_depth = std::mem::take(&mut self.aliases.inner_depth);
             self.nested(|p| p.spell(entity, Form::Full));
             let inner_depth = std::mem::replace(&mut self.aliases.inner_depth, outer_depth);
-            self.aliases.collecting = outer_met;
-            self.aliases.sightings[entity].depth = if inner_depth > 0 { inner_depth + 1 } else { has_alias.into() };
+            self.aliases.collecting = outer_usage;
+            self.aliases.infos[entity].depth = if inner_depth > 0 { inner_depth + 1 } else { has_alias.into() };
         }
-        self.aliases.inner_depth = self.aliases.inner_depth.max(self.aliases.sightings[entity].depth);
+        self.aliases.inner_depth = self.aliases.inner_depth.max(self.aliases.infos[entity].depth);
     }
 
     fn alias_name(&mut self, entity: Entity) -> Option<Cow<'static, str>> {
@@ -116,16 +117,16 @@ impl Printer<'_> {
     /// Finds the entities under `root` that get an alias, and names them.
     pub(super) fn collect_aliases(&mut self, root: Op) {
         let out = std::mem::take(&mut self.out);
-        self.aliases.collecting = Some(Met::InOp);
+        self.aliases.collecting = Some(Usage::InOp);
         self.op(root);
         self.aliases.collecting = None;
         self.resources.clear();
         self.distinct.clear();
         self.out = out;
 
-        let Aliases { named, sightings, spellings, .. } = &mut self.aliases;
+        let Aliases { named, infos, spellings, .. } = &mut self.aliases;
         // Depth comes first, so that each alias is defined after those it uses.
-        let rank = |entity: Entity| (sightings[entity].depth, matches!(entity, Entity::Attr(_)));
+        let rank = |entity: Entity| (infos[entity].depth, matches!(entity, Entity::Attr(_)));
         named.sort_by(|(a, a_name), (b, b_name)| (rank(*a), a_name).cmp(&(rank(*b), b_name)));
         let mut counts = HashMap::<&str, u32>::new();
         let mut spelling = Output::default();
@@ -143,11 +144,11 @@ impl Printer<'_> {
         }
     }
 
-    /// Defines the aliases of the entities that were met in one way.
-    pub(super) fn define_aliases(&mut self, met: Met) {
+    /// Defines the aliases of the entities that have this usage.
+    pub(super) fn define_aliases(&mut self, usage: Usage) {
         for position in 0..self.aliases.named.len() {
             let entity = self.aliases.named[position].0;
-            if self.aliases.sightings[entity].met == met {
+            if self.aliases.infos[entity].usage == usage {
                 self.alias(entity);
                 self.text(" = ");
                 self.within_limit(entity, |p| p.spell(entity, Form::Full));

@@ -72,7 +72,7 @@ impl Printer<'_> {
         if !self.aliases.is_collecting() {
             let start = self.written();
             print(self);
-            self.length.excuse(owner.into(), self.out.written() - start);
+            self.length.exempt(owner.into(), self.out.written() - start);
         }
     }
 

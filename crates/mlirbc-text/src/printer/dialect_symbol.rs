@@ -9,9 +9,10 @@ use mlirbc_tables::{EntityDef, Syntax};
 use super::Printer;
 use super::elision::{ELIDED_STRING, without_weights};
 use super::entity::Form;
+use crate::brackets::closes_early;
+use crate::entity_kind::EntityKind;
 use crate::find_hook;
 use crate::format::{Step, entity_steps};
-use crate::parser::{Sort, closes_early};
 use crate::{Printed, literal};
 
 /// The dialect of the placeholders that stand for undecoded bytecode. The parser refuses it.
@@ -77,9 +78,9 @@ fn verbatim_follows_a_dot(body: &[u8]) -> bool {
 
 impl Printer<'_> {
     pub(super) fn entity_style(&mut self, entity: Entity, name: Str) -> Option<Rc<EntityStyle>> {
-        let sort = if matches!(entity, Entity::Attr(_)) { Sort::Attr } else { Sort::Type };
-        let style = self.entity_styles.entry((sort, name)).or_insert_with(|| {
-            let def = sort.definition(&self.grammar.profile, &self.ctx[name])?;
+        let entity_kind = if matches!(entity, Entity::Attr(_)) { EntityKind::Attr } else { EntityKind::Type };
+        let style = self.entity_styles.entry((entity_kind, name)).or_insert_with(|| {
+            let def = entity_kind.definition(&self.grammar.profile, &self.ctx[name])?;
             let steps =
                 if let Syntax::Format(elements) = &def.syntax { entity_steps(&def, elements) } else { Vec::new() };
             Some(Rc::new(EntityStyle { def, steps }))

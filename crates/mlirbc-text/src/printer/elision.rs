@@ -6,7 +6,7 @@ use std::ops::Range;
 use mlirbc_ir::{Attr, AttrKind, Context, IdMap, Resource};
 
 use super::PrintOptions;
-use crate::parser::{bracketed_length, string_length};
+use crate::brackets::{bracketed_length, string_length};
 
 /// What stands for the literal of dense or sparse elements, as in mlir-opt.
 pub(super) const ELIDED_ELEMENTS: &str = "dense_resource<__elided__>";

@@ -1,4 +1,4 @@
-//! The way in for every attribute and type: its alias, its remembered text, or its spelling.
+//! Printing an attribute or a type: as its alias, from the cache of texts, or spelled out.
 
 use std::ops::Range;
 
@@ -33,8 +33,8 @@ impl TextMap {
 pub(super) struct Texts {
     full: TextMap,
     stripped: TextMap,
-    /// A printer of a few attributes among many would spend more on the room for their texts than it saves.
-    pub(super) only_types: bool,
+    /// Set by a printer of single attributes, for which a table with a slot for every attribute costs more than it saves.
+    pub(super) caches_only_types: bool,
     /// Counts what makes a text unfit to be repeated: a resource, a distinct id, an indentation.
     pub(super) side_effects: u64,
 }
@@ -110,8 +110,11 @@ impl Printer<'_> {
         }
         let (start, side_effects) = (self.written(), self.texts.side_effects);
         self.within_limit(entity, |p| p.spell(entity, form));
-        let is_wanted = !self.is_brief && (!self.texts.only_types || matches!(entity, Entity::Type(_)));
-        let repeatable = is_wanted && self.texts.side_effects == side_effects && self.failure.is_none();
+        let is_wanted = !self.is_brief && (!self.texts.caches_only_types || matches!(entity, Entity::Type(_)));
+        let repeatable = self.grammar.execution.uses_caches()
+            && is_wanted
+            && self.texts.side_effects == side_effects
+            && self.failure.is_none();
         match (self.out.since(start).filter(|text| repeatable && text.len() <= Texts::LONGEST), form) {
             (Some(text), Form::Full) => self.texts.full.insert(entity, text),
             (Some(text), Form::Stripped) => self.texts.stripped.insert(entity, text),

@@ -36,7 +36,7 @@ impl<'a> EntryPrinter<'a> {
     pub fn new(ctx: &'a Context, grammar: &'a Grammar) -> Self {
         static NO_OPS: LazyLock<Body> = LazyLock::new(Body::default);
         let mut printer = Printer::new(ctx, &NO_OPS, grammar, PrintOptions::default());
-        printer.texts.only_types = true;
+        printer.texts.caches_only_types = true;
         Self { printer, resources: Vec::new(), verbatim_resources: Vec::new(), distinct: Vec::new() }
     }
 

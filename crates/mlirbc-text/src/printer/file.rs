@@ -5,7 +5,7 @@ use std::io::Write;
 use indexmap::IndexMap;
 use mlirbc_ir::{Blob, IdMap, Module, Op, ResourceEntry, ResourceValue, Str};
 
-use super::aliases::Met;
+use super::aliases::Usage;
 use super::elision::element_counts;
 use super::{PrintError, PrintOptions, Printer};
 use crate::{Grammar, Output, literal};
@@ -46,11 +46,11 @@ impl<'a> ModulePrinter<'a> {
     pub fn print(self, sink: &'a mut dyn Write) -> Result<(), PrintError> {
         let Self { printer: mut p, module, root } = self;
         p.out = Output::to(sink);
-        p.define_aliases(Met::InOp);
+        p.define_aliases(Usage::InOp);
         p.op(root);
         if !p.options.local_scope {
             p.text("\n");
-            p.define_aliases(Met::InLocation);
+            p.define_aliases(Usage::InLocation);
             p.resource_block(module, root);
         }
         p.text("\n");

@@ -8,39 +8,39 @@ use super::Printer;
 
 /// Once a text is this long, its parts are counted, to refuse a vast one without spelling it first.
 const LONG: u64 = 256 << 10;
-/// Shorter data is not worth excusing.
-const SHORTEST_EXCUSED: u64 = 1024;
+/// Shorter data counts like any other text.
+const SHORTEST_EXEMPTED: u64 = 1024;
 
 pub(super) struct Length {
     pub(super) limit: usize,
     outermost: Option<Outermost>,
     /// The large constants that the outermost entity has held so far.
-    excused: HashSet<Entity>,
+    exempted: HashSet<Entity>,
 }
 
 /// The entity being printed that is no part of another.
 struct Outermost {
     entity: Entity,
     /// Where its text must end.
-    deadline: u64,
+    end_limit: u64,
     /// Where its parts are counted, unless they have been.
     checkpoint: Option<u64>,
 }
 
 impl Default for Length {
     fn default() -> Self {
-        Self { limit: MAX_EXPANDED_TEXT, outermost: None, excused: HashSet::new() }
+        Self { limit: MAX_EXPANDED_TEXT, outermost: None, exempted: HashSet::new() }
     }
 }
 
 impl Length {
     /// Leaves one copy of a large constant out of the count: that is the input's size, not an expansion of it.
-    pub(super) fn excuse(&mut self, constant: Entity, length: u64) {
+    pub(super) fn exempt(&mut self, constant: Entity, length: u64) {
         if let Some(outermost) = &mut self.outermost
-            && length >= SHORTEST_EXCUSED
-            && self.excused.insert(constant)
+            && length >= SHORTEST_EXEMPTED
+            && self.exempted.insert(constant)
         {
-            outermost.deadline += length;
+            outermost.end_limit += length;
         }
     }
 }
@@ -53,17 +53,17 @@ impl Printer<'_> {
         let is_outermost = self.length.outermost.is_none();
         let outermost = self.length.outermost.get_or_insert(Outermost {
             entity,
-            deadline: written + limit,
+            end_limit: written + limit,
             checkpoint: Some(written + LONG),
         });
         let (whole, is_due) = (outermost.entity, outermost.checkpoint.take_if(|at| written > *at).is_some());
-        if written > outermost.deadline || (is_due && self.part_count(whole) > limit) {
+        if written > outermost.end_limit || (is_due && self.part_count(whole) > limit) {
             return self.fail(format_args!("an attribute or type spells out to more than the limit of {limit} bytes"));
         }
         self.nested(print);
         if is_outermost {
             self.length.outermost = None;
-            self.length.excused.clear();
+            self.length.exempted.clear();
         }
     }
 

@@ -32,7 +32,7 @@ pub use self::names::Namer;
 pub(crate) use self::op_style::OpStyle;
 pub use self::region::RegionStyle;
 use crate::cursor::is_bare_word;
-use crate::parser::Sort;
+use crate::entity_kind::EntityKind;
 use crate::{Grammar, OrderedSet, Output, Printed};
 
 /// How to print.
@@ -104,19 +104,19 @@ pub struct Printer<'a> {
     options: PrintOptions,
     /// Whether the text is for a message, and need not parse.
     is_brief: bool,
-    /// The first reason why the IR has no text. Once there is one, printing winds down.
+    /// The first reason why the IR has no text. Once there is one, nothing more is printed.
     failure: Option<String>,
     depth: usize,
     indent: usize,
     /// The dialect whose ops go without their prefix here.
     default_dialect: Option<Str>,
     styles: IdMap<OpName, Option<Option<Rc<OpStyle>>>>,
-    entity_styles: HashMap<(Sort, Str), Option<Rc<dialect_symbol::EntityStyle>>>,
+    entity_styles: HashMap<(EntityKind, Str), Option<Rc<dialect_symbol::EntityStyle>>>,
     /// Gives text without aliases, to compare with the defaults in tables.
     plain: Option<Box<EntryPrinter<'a>>>,
     facts: HashMap<(&'static str, Type), bool>,
     /// Ops with regions whose custom syntax gave up. Trying again would double the work at each level of them.
-    misfits: HashSet<Op>,
+    generic_fallbacks: HashSet<Op>,
     names: Namer,
     aliases: aliases::Aliases,
     texts: entity::Texts,
@@ -165,7 +165,7 @@ impl<'a> Printer<'a> {
             entity_styles: HashMap::new(),
             plain: None,
             facts: HashMap::new(),
-            misfits: HashSet::new(),
+            generic_fallbacks: HashSet::new(),
             names: Namer::default(),
             aliases: Default::default(),
             texts: Default::default(),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use mlirbc_ir::{Attr, Op, OpRef};
 use mlirbc_tables::OpView;
 
-use super::aliases::Met;
+use super::aliases::Usage;
 use super::dictionaries::Entries;
 use super::{OpStyle, Printer};
 use crate::Printed;
@@ -29,7 +29,7 @@ impl Printer<'_> {
     #[inline]
     fn collect_from(&mut self, op: OpRef<'_>) {
         if self.options.locations {
-            self.meet(op.location().into(), Met::InLocation);
+            self.visit_for_alias(op.location().into(), Usage::InLocation);
         }
         // An op's syntax decides which of its regions are shown, and in which order.
         if !op.regions().is_empty() || !self.grammar.execution.uses_caches() || self.repeats.is_first_collected(op) {
@@ -45,7 +45,9 @@ impl Printer<'_> {
     /// An op from its name on, without its location.
     fn op_without_results(&mut self, op: OpRef<'_>) {
         let style = self.style(op.body.name(op.id));
-        if let Some(style) = style.as_ref().filter(|_| !self.options.generic && !self.misfits.contains(&op.id)) {
+        if let Some(style) =
+            style.as_ref().filter(|_| !self.options.generic && !self.generic_fallbacks.contains(&op.id))
+        {
             let start = self.written();
             let printed = self.custom_op(OpView { op, def: &style.def }, style);
             if printed.is_some() || !self.take_back(start) {
@@ -53,7 +55,7 @@ impl Printer<'_> {
             }
             self.names.printed.retain(|(_, name)| name.start < start);
             if !op.regions().is_empty() {
-                self.misfits.insert(op.id);
+                self.generic_fallbacks.insert(op.id);
             }
         }
         self.generic_op(op, style);
@@ -95,14 +97,14 @@ impl Printer<'_> {
     #[inline]
     fn custom_op_name(&mut self, op: OpRef<'_>, style: &OpStyle) {
         match &style.short_name {
-            Some(short) if style.always_short || self.is_at_home(op) => self.text(short),
+            Some(short) if style.always_short || self.is_in_default_dialect(op) => self.text(short),
             _ => self.text(&style.def.name),
         }
     }
 
     /// Whether an op's dialect is the default one where it stands.
     #[inline]
-    pub(super) fn is_at_home(&self, op: OpRef<'_>) -> bool {
+    pub(super) fn is_in_default_dialect(&self, op: OpRef<'_>) -> bool {
         self.default_dialect == Some(op.ctx.op_dialect(op.body.name(op.id)))
     }
 

@@ -4,7 +4,7 @@ use mlirbc_ir::{Block, NamedAttr, Op, Region, Value};
 use mlirbc_tables::Traits;
 
 use super::Printer;
-use super::aliases::Met;
+use super::aliases::Usage;
 
 /// What a region shows beside its ops.
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +128,7 @@ impl Printer<'_> {
         }
         let location = self.body.value_location(argument);
         if self.aliases.is_collecting() {
-            self.meet(location.into(), Met::InOp);
+            self.visit_for_alias(location.into(), Usage::InOp);
         } else {
             self.between(" loc(", ")", |p| p.within_limit(location.into(), |p| p.spell_location(location)));
         }

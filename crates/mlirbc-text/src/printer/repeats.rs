@@ -25,7 +25,7 @@ pub(super) struct Repeats {
 struct Template {
     pieces: Range<usize>,
     /// Whether it was made where the op's dialect is the default one, and goes without its prefix.
-    at_home: bool,
+    in_default_dialect: bool,
 }
 
 /// Some text, and the position of the operand that follows it.
@@ -79,9 +79,10 @@ impl Printer<'_> {
             return print(self);
         }
         let signature = self.repeats.signature(op);
-        let at_home = self.is_at_home(op);
-        if let Some(template) =
-            self.repeats.templates[signature].as_ref().filter(|template| template.at_home == at_home)
+        let in_default_dialect = self.is_in_default_dialect(op);
+        if let Some(template) = self.repeats.templates[signature]
+            .as_ref()
+            .filter(|template| template.in_default_dialect == in_default_dialect)
         {
             let operands = op.operands();
             for piece in &self.repeats.pieces[template.pieces.clone()] {
@@ -99,7 +100,7 @@ impl Printer<'_> {
         self.names.is_recording = false;
         let text = self.out.since(start).filter(|_| self.texts.side_effects == side_effects && self.failure.is_none());
         if let Some(pieces) = text.and_then(|text| self.repeats.cut(op, text, start, &self.names.printed)) {
-            self.repeats.templates[signature] = Some(Template { pieces, at_home });
+            self.repeats.templates[signature] = Some(Template { pieces, in_default_dialect });
         }
     }
 }

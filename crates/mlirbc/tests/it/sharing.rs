@@ -2,23 +2,26 @@
 
 use std::fs;
 
+use mlirbc::ir::parallel::{Execution, Shortcuts};
 use mlirbc::{Bytes, DEFAULT_PROFILE, Dialects};
 use mlirbc_bytecode::{WriteOptions, write};
-use mlirbc_text::{Grammar, ParseOptions, Parsed, Sharing, parse_module};
+use mlirbc_text::{Grammar, ParseOptions, Parsed, parse_module};
 
 /// Parses with one thread and with two, and gives how many ops the second made.
 #[track_caller]
 fn shared_ops(text: &str, grammar: &Grammar) -> usize {
     let source = Bytes::from(text.to_owned());
-    let [alone, shared] = [Sharing::Never, Sharing::Always]
-        .map(|sharing| parse_module(&source, grammar, &ParseOptions { sharing, ..ParseOptions::default() }));
+    let [alone, shared] = [Shortcuts::Off, Shortcuts::Forced].map(|shortcuts| {
+        let grammar = Grammar { execution: Execution { shortcuts, ..Execution::default() }, ..grammar.clone() };
+        parse_module(&source, &grammar, &ParseOptions::default())
+    });
     let all_of = |parsed: &Parsed| {
         let offsets: Vec<_> = parsed.module.walk().map(|op| parsed.op_offsets[op.id]).collect();
         let bytes = write(&parsed.module, grammar, &WriteOptions::default()).map(|chunks| chunks.to_vec().unwrap());
         (offsets, bytes.map_err(|error| error.to_string()))
     };
     assert!(alone.as_ref().map(all_of) == shared.as_ref().map(all_of), "the threads change the result of:\n{text}");
-    shared.map_or(0, |parsed| parsed.shared_ops)
+    shared.map_or(0, |parsed| parsed.adopted_ops)
 }
 
 fn grammar() -> Grammar {

@@ -62,7 +62,7 @@ impl Outline {
     }
 
     /// About the later half of the ops, if that is a good part of the block. The last stays out, as its end is not known.
-    pub fn later_half(&self) -> Option<Range<usize>> {
+    pub fn second_half(&self) -> Option<Range<usize>> {
         let end = *self.starts.last()?;
         let start = self.starts[self.starts.partition_point(|&start| start < end / 2)];
         (end - start > end / 4).then_some(start..end)
@@ -85,20 +85,20 @@ fn rest_of_string(text: &[u8]) -> usize {
 mod tests {
     use super::*;
 
-    fn later_half(text: &str, indent: usize) -> Option<&str> {
-        Outline::of(text.as_bytes(), indent, 40).later_half().map(|range| &text[range])
+    fn second_half(text: &str, indent: usize) -> Option<&str> {
+        Outline::of(text.as_bytes(), indent, 40).second_half().map(|range| &text[range])
     }
 
     #[test]
     fn a_block_is_cut_between_its_own_ops() {
         let text = "a.a {\n    b.bb\n  }\n\n  c.c {\n    d.d\n  }\n  e.e\n}\n  f.f\n  g.g\n";
-        assert_eq!(later_half(text, 2), Some("c.c {\n    d.d\n  }\n  "));
+        assert_eq!(second_half(text, 2), Some("c.c {\n    d.d\n  }\n  "));
     }
 
     #[test]
     fn regions_need_no_indentation() {
         let text = "a.a {\n%0 = b.b\nb.b\n}\nc.c {\nd.d\n}\ne.e\n}\nf.f\ng.g\n";
-        assert_eq!(later_half(text, 0), Some("c.c {\nd.d\n}\n"));
+        assert_eq!(second_half(text, 0), Some("c.c {\nd.d\n}\n"));
     }
 
     #[test]
@@ -111,8 +111,8 @@ mod tests {
 
     #[test]
     fn aliases_stay_with_the_op_below_them() {
-        assert_eq!(later_half("a.a\nb.b\nc.c\n#x = 1\nd.d\ne.e\nf.f\n", 0), None);
-        assert_eq!(later_half("z.z\nz.z\na.a\nb.b\nc.c\n#x = 1\nd.d\ne.e\nf.f\n", 0), Some("#x = 1\nd.d\ne.e\n"));
+        assert_eq!(second_half("a.a\nb.b\nc.c\n#x = 1\nd.d\ne.e\nf.f\n", 0), None);
+        assert_eq!(second_half("z.z\nz.z\na.a\nb.b\nc.c\n#x = 1\nd.d\ne.e\nf.f\n", 0), Some("#x = 1\nd.d\ne.e\n"));
     }
 
     #[test]

@@ -55,11 +55,11 @@ impl EntryParser {
         let Some((inherent, others)) = ctx.as_dictionary(given).zip(ctx.as_dictionary(attributes)) else {
             return Ok((properties, attributes));
         };
-        if bound.is_settled(ctx, inherent, others) {
+        if bound.is_normalized(ctx, inherent, others) {
             return Ok(((!inherent.is_empty()).then_some(given), attributes));
         }
         let [inherent, others] = [inherent, others].map(SmallVec::<NamedAttr, 16>::from);
-        Ok(bound.settle(ctx, &inherent, &others))
+        Ok(bound.normalize(ctx, &inherent, &others))
     }
 
     /// The hook to run on every op of this name once it is read.
