@@ -16,7 +16,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bindings import Bindings, layout_table
+from bindings import Bindings
 from table_entries import (
     HEADER,
     Definitions,
@@ -38,11 +38,8 @@ BASE = "mlir-22"
 UPSTREAM = "upstream.table"
 # In a chain, each release is a difference from the one before it, and the first from the base.
 CHAINS = [["mlir-21", "mlir-20", "mlir-19", "mlir-17", "mlir-16"]]
-# Each is a difference from the base: the package that has its bindings, and the dialects that get tables of their own.
-VENDORS = {
-    "jax-0.10": ("jax", []),
-    "iree-3.14": ("iree", ["flow", "hal", "iree_codegen", "iree_gpu", "iree_tensor_ext", "stream", "util", "vm"]),
-}
+# Each is a difference from the base, made from the bindings of this package.
+VENDORS = {"jax-0.10": "jax", "iree-3.14": "iree"}
 
 # What older releases have too, but define in C++, or with a property that the importer cannot see into.
 NOT_IN_OLDER_ODS = re.compile(r"(llvm\.(struct|add|sub|mul|shl|trunc)|dlti(\.dl_entry|\.dl_spec)?|affine\.dma_\w+)$")
@@ -342,13 +339,15 @@ def main() -> int:
     args = parser.parse_args()
     base = Stack(base_entries())
     paths = {}
-    for profile, (package, dialects) in VENDORS.items():
+    for profile, package in VENDORS.items():
         bindings = Bindings(package)
-        theirs = bindings.definitions()
+        # projects.py makes the tables of what a vendor adds to upstream dialects.
+        own = "\n".join(it.read_text() for it in generated(profile).glob("*.table") if it.name != UPSTREAM)
+        own_keys = definitions(parse(f"{HEADER}\n{own}")).keys()
+        theirs = {key: lines for key, lines in bindings.definitions().items() if key not in own_keys}
         paths[generated(profile) / UPSTREAM] = copy.deepcopy(base).advance_to_vendor(
             profile, theirs, bindings.bracketed
         )
-        paths.update({generated(profile) / f"{dialect}.table": layout_table(theirs, dialect) for dialect in dialects})
     for chain in CHAINS:
         stack = copy.deepcopy(base)
         for profile in chain:
