@@ -11,6 +11,13 @@ home=${MLIRBC_REFERENCES:-${XDG_CACHE_HOME:-$HOME/.cache}/mlirbc-references}
 debian=(mlir-22-tools libmlir-22-dev llvm-22 mlir-19-tools mlir-16-tools python3-venv time)
 python=(iree-base-compiler==3.14.0 jax==0.10.2 jaxlib==0.10.2 mypy ruff)
 conda=(17.0.6 20.1.8 21.1.8)
+# Builds that cannot share a Python with those above, each as NAME:REQUIREMENT. tools/builds.py runs them.
+builds=(
+    iree-3.0:iree-base-compiler==3.0.0 iree-3.4:iree-base-compiler==3.4.0 iree-3.6:iree-base-compiler==3.6.0
+    iree-3.8:iree-base-compiler==3.8.0 iree-3.11:iree-base-compiler==3.11.0 iree-3.13:iree-base-compiler==3.13.0
+    jax-0.4:jaxlib==0.4.38 jax-0.6:jaxlib==0.6.2 jax-0.8:jaxlib==0.8.3
+    torch-mlir-2026.10:torch-mlir==20261001
+)
 
 install() {
     mkdir -p "$home/bin"
@@ -29,6 +36,12 @@ install() {
     # A link would not find the packages, and the scripts in tools/ need jax.
     printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$home/python/bin/python3" >"$home/bin/python3"
     chmod +x "$home/bin/python3"
+
+    for build in "${builds[@]}"; do
+        local folder="$home/builds/${build%%:*}"
+        [ -d "$folder" ] || "$home/python/bin/pip" install --quiet --disable-pip-version-check --no-deps --no-compile \
+            --target "$folder" "${build#*:}"
+    done
 
     for release in "${conda[@]}"; do
         local prefix="$home/mlir-${release%%.*}"

@@ -106,13 +106,17 @@ pub fn encode_attribute<S: Sink>(ctx: &Context, encodings: Encodings, attr: Attr
             sink.attr(indices);
             sink.attr(values);
         }
-        AttrKind::AffineMap(map) if encodings.affine_codes && affine::has_few_inputs(map.dims, map.symbols) => {
+        AttrKind::AffineMap(map)
+            if encodings.has_attribute_code(code::AFFINE_MAP) && affine::has_few_inputs(map.dims, map.symbols) =>
+        {
             affine::encode_map(ctx, map, sink)
         }
-        AttrKind::IntegerSet(set) if encodings.affine_codes && affine::has_few_inputs(set.dims, set.symbols) => {
+        AttrKind::IntegerSet(set)
+            if encodings.has_attribute_code(code::INTEGER_SET) && affine::has_few_inputs(set.dims, set.symbols) =>
+        {
             affine::encode_set(ctx, set, sink)
         }
-        AttrKind::Strided { offset, strides } if encodings.affine_codes => {
+        AttrKind::Strided { offset, strides } if encodings.has_attribute_code(code::STRIDED) => {
             sink.varint(code::STRIDED);
             sink.signed(offset);
             sink.list(&ctx[strides], S::signed);

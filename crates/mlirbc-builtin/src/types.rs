@@ -6,7 +6,7 @@ use mlirbc_varint::Result;
 
 use crate::{Encodings, Fields, Sink, Source};
 
-mod code {
+pub(crate) mod code {
     pub const INTEGER: u64 = 0;
     pub const INDEX: u64 = 1;
     pub const FUNCTION: u64 = 2;
@@ -71,9 +71,9 @@ pub fn encode_type<S: Sink>(ctx: &Context, encodings: Encodings, ty: Type, sink:
         }
         TypeKind::Index => sink.varint(code::INDEX),
         TypeKind::None => sink.varint(code::NONE),
-        TypeKind::Token if encodings.small_type_codes => sink.varint(code::TOKEN),
+        TypeKind::Token if encodings.has_type_code(code::TOKEN) => sink.varint(code::TOKEN),
         TypeKind::Float(float) => match FLOAT_CODES.iter().find(|(kind, _)| *kind == float) {
-            Some(&(_, code)) if code < code::FIRST_SMALL_TYPE || encodings.small_type_codes => sink.varint(code),
+            Some(&(_, code)) if encodings.has_type_code(code) => sink.varint(code),
             _ => return false,
         },
         TypeKind::Complex(element) => {
@@ -85,7 +85,9 @@ pub fn encode_type<S: Sink>(ctx: &Context, encodings: Encodings, ty: Type, sink:
             sink.list(&ctx[types], S::ty);
         }
         TypeKind::Function { inputs, results } => signature(sink, code::FUNCTION, inputs, results),
-        TypeKind::Graph { inputs, results } if encodings.affine_codes => signature(sink, code::GRAPH, inputs, results),
+        TypeKind::Graph { inputs, results } if encodings.has_type_code(code::GRAPH) => {
+            signature(sink, code::GRAPH, inputs, results)
+        }
         TypeKind::Vector { scalable, .. } if scalable.is_empty() => sink.varint(code::VECTOR),
         TypeKind::Vector { scalable, .. } => {
             sink.varint(code::SCALABLE_VECTOR);

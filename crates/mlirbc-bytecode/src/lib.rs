@@ -20,12 +20,14 @@ mod absent;
 mod detect;
 mod layout;
 mod native;
+mod origin;
 mod read;
 mod stored;
 mod write;
 
 pub use absent::refuse_absent;
-pub use detect::{Detection, Reason, detect, read_chosen, read_detected};
+pub use detect::{Detection, Doubt, Reason, contradiction, detect, read_chosen, read_detected};
+pub use origin::Origin;
 pub use read::{Decoder, Locations, read};
 pub use stored::{as_stored, restore};
-pub use write::{BlobPayload, WriteError, WriteOptions, has_string_ids, write};
+pub use write::{BlobPayload, UnknownProperties, WriteError, WriteOptions, has_string_ids, write};

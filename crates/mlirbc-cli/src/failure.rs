@@ -95,6 +95,14 @@ impl Display for Rendered<'_> {
                 self.remark(f, name, None, error, cause)?;
                 self.remark(f, name, None, note, &"`mlirbc convert --module N -o OUT` takes one out; `print`, `inspect` and others take `--module N` too")
             }
+            Failure::File { name, error: cause @ Error::Ambiguous(_) } => {
+                self.remark(f, name, None, error, cause)?;
+                self.remark(f, name, None, note, &"choose with --from")
+            }
+            Failure::File { name, error: cause @ Error::FalseProducer { target: Some(target), .. } } => {
+                self.remark(f, name, None, error, cause)?;
+                self.remark(f, name, None, note, &format_args!("`--target {target}` writes such a file"))
+            }
             Failure::File { name, error: cause } => self.remark(f, name, None, error, cause),
             Failure::Command { name, cause, said } => {
                 self.remark(f, name, None, error, cause)?;

@@ -101,7 +101,13 @@ pub struct SaveArgs {
 impl SaveArgs {
     pub fn options(&self) -> SaveOptions {
         let producer = self.producer.as_ref().map(bytes_of);
-        SaveOptions { target: self.target.clone(), producer, version: self.bytecode_version, verify: !self.no_verify }
+        SaveOptions {
+            target: self.target.clone(),
+            producer,
+            version: self.bytecode_version,
+            verify: !self.no_verify,
+            ..SaveOptions::default()
+        }
     }
 }
 

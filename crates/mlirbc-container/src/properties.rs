@@ -54,6 +54,11 @@ impl PropertyWriter {
         self.blobs.insert(blob)
     }
 
+    /// The blobs, in order.
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        self.blobs.iter()
+    }
+
     pub(crate) fn finish(self) -> Vec<u8> {
         let mut section = Vec::new();
         section.push_varint(self.blobs.iter().len() as u64);

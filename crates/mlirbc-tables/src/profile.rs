@@ -40,6 +40,14 @@ struct Inner {
 
 type Cache<T> = RwLock<HashMap<Box<[u8]>, Arc<T>>>;
 
+/// How the producer string of a build of LLVM's main branch ends. One such string serves for half a year.
+const MAIN_BRANCH: &[u8] = b"git";
+
+/// Whether a producer string fits a pattern, in which a `*` at the end stands for any text.
+fn matches(pattern: &str, producer: &[u8]) -> bool {
+    pattern.strip_suffix('*').map_or(producer == pattern.as_bytes(), |start| producer.starts_with(start.as_bytes()))
+}
+
 #[derive(Clone, Debug, Default)]
 struct Stack {
     /// From the bottom up.
@@ -48,12 +56,23 @@ struct Stack {
     builtin_only: usize,
     /// Whether the lines that start with `stored` apply.
     as_stored: bool,
+    /// The dialects and ops that are as in another stack. A later one overrides an earlier.
+    borrowed: Vec<(String, Stack)>,
 }
 
 impl Stack {
+    /// Its own layers and those that it borrows from.
+    fn all_layers(&self) -> impl DoubleEndedIterator<Item = &Layer> {
+        self.layers.iter().chain(self.borrowed.iter().flat_map(|(_, lender)| &lender.layers))
+    }
+
     /// The definition of a name and the patches on it, from the bottom up. Empty if there is none.
     fn entries(&self, kind: Kind, name: &str) -> Vec<Entry<'_>> {
         let dialect = dialect_of(kind, name);
+        let covers = |part: &str| dialect == Some(part) || (kind == Kind::Op && name == part);
+        if let Some((_, lender)) = self.borrowed.iter().rfind(|(part, _)| covers(part)) {
+            return lender.entries(kind, name);
+        }
         let hidden = if dialect.is_none_or(|dialect| dialect == "builtin") { 0 } else { self.builtin_only };
         let mut entries = Vec::new();
         for layer in self.layers[hidden..].iter().rev() {
@@ -137,7 +156,8 @@ impl Profile {
     }
 
     fn of_stack(name: String, stack: Stack) -> Self {
-        let switches = stack.decode::<Switches>(Kind::Switches, "", &mut Faults::new()).unwrap_or_default();
+        let mut switches = stack.decode::<Switches>(Kind::Switches, "", &mut Faults::new()).unwrap_or_default();
+        switches.structure_only |= !stack.borrowed.is_empty();
         Self(Arc::new(Inner { name, stack, switches, ..Inner::default() }))
     }
 
@@ -167,7 +187,22 @@ impl Profile {
     /// This profile with no dialect but builtin. Tables can still be added on top.
     pub fn builtin_only(&self) -> Self {
         let layers = self.0.stack.layers.clone();
-        Self::of_stack(self.0.name.clone(), Stack { builtin_only: layers.len(), layers, ..self.0.stack })
+        Self::of_stack(
+            self.0.name.clone(),
+            Stack { builtin_only: layers.len(), layers, borrowed: Vec::new(), ..self.0.stack },
+        )
+    }
+
+    /// This profile with some dialects and ops, each given by its name, as another profile has them. That describes a
+    /// build between releases. Only the structure of its ops is verified.
+    pub fn mixed<'a>(&self, parts: impl IntoIterator<Item = (&'a str, &'a Self)>) -> Self {
+        let borrowed = parts.into_iter().map(|(part, lender)| (part.to_owned(), lender.0.stack.clone())).collect();
+        Self::of_stack(self.0.name.clone(), Stack { borrowed, ..self.0.stack.clone() })
+    }
+
+    /// Whether it was made by [`Self::mixed`], and so is not the profile of its name.
+    pub fn is_mixed(&self) -> bool {
+        !self.0.stack.borrowed.is_empty()
     }
 
     /// This profile with attributes and types spelled as the producer spells them in the text entries of bytecode.
@@ -183,12 +218,20 @@ impl Profile {
 
     /// Whether a file's producer string says that it is of this profile.
     pub fn is_named_by(&self, producer: &[u8]) -> bool {
-        let matches = |pattern: &String| match pattern.strip_suffix('*') {
-            Some(start) => producer.starts_with(start.as_bytes()),
-            None => producer == pattern.as_bytes(),
+        let names = |pattern: &String| {
+            matches(pattern, producer) && (!pattern.ends_with('*') || !producer.ends_with(MAIN_BRANCH))
         };
-        producer.strip_prefix(b"fixed ") == Some(self.name().as_bytes())
-            || self.switches().producers.iter().any(matches)
+        producer.strip_prefix(b"fixed ") == Some(self.name().as_bytes()) || self.switches().producers.iter().any(names)
+    }
+
+    /// Whether a producer string is that of builds which are near this profile in age, and may be like it in part.
+    pub fn may_resemble(&self, producer: &[u8]) -> bool {
+        self.switches().neighbours.iter().any(|pattern| matches(pattern, producer))
+    }
+
+    /// Whether a producer string that suggests a profile stands for one release, and not for any of many builds.
+    pub fn is_release(producer: &[u8]) -> bool {
+        producer != b"fixed" && !producer.ends_with(MAIN_BRANCH)
     }
 
     /// How the producer behaves.
@@ -220,7 +263,7 @@ impl Profile {
 
     /// The op with this name after the prefix, in a dialect whose ops go without theirs.
     pub fn bare_op(&self, name: &[u8]) -> Option<Arc<OpDef>> {
-        let candidates = self.0.stack.layers.iter().rev().flat_map(Layer::bare_dialects).map(str::as_bytes);
+        let candidates = self.0.stack.all_layers().rev().flat_map(Layer::bare_dialects).map(str::as_bytes);
         candidates
             .filter(|dialect| self.dialect(dialect).is_some_and(|dialect| dialect.bare_ops))
             .find_map(|dialect| self.op(&[dialect, b".", name].concat()))
@@ -230,7 +273,7 @@ impl Profile {
     pub fn op_stored_as(&self, name: &[u8]) -> Option<Arc<OpDef>> {
         self.op(name).filter(|def| def.stored_name.is_none()).or_else(|| {
             let name = str::from_utf8(name).ok()?;
-            let candidates = self.0.stack.layers.iter().flat_map(|layer| layer.stored_as(name));
+            let candidates = self.0.stack.all_layers().flat_map(|layer| layer.stored_as(name));
             candidates
                 .filter_map(|other| self.op(other.as_bytes()))
                 .find(|def| def.stored_name.as_deref() == Some(name))
@@ -254,7 +297,7 @@ impl Profile {
 
     /// The attribute or type of a dialect that has an [`Encoding`](crate::Encoding) with this code.
     pub fn encoded_as(&self, kind: Kind, dialect: &str, code: u64) -> Option<Arc<EntityDef>> {
-        let names = self.0.stack.layers.iter().rev().flat_map(|layer| layer.encoded_as(kind, dialect, code));
+        let names = self.0.stack.all_layers().rev().flat_map(|layer| layer.encoded_as(kind, dialect, code));
         names
             .filter(|name| dialect_of(kind, name) == Some(dialect))
             .filter_map(|name| self.entity(kind, name.as_bytes()))
@@ -269,7 +312,7 @@ impl Profile {
     /// The names of all dialects, or the full names of all ops, attributes, types or enums, sorted.
     pub fn names(&self, kind: Kind) -> Vec<&str> {
         let stack = &self.0.stack;
-        let entries = stack.layers.iter().flat_map(|layer| layer.entries(kind));
+        let entries = stack.all_layers().flat_map(|layer| layer.entries(kind));
         let names: BTreeSet<&str> = entries.flat_map(Entry::names).collect();
         names.into_iter().filter(|name| stack.has(kind, name)).collect()
     }

@@ -23,8 +23,12 @@ pub struct Switches {
     pub structure_only: bool,
     /// The producer's files can be read, but not written.
     pub read_only: bool,
+    /// The producer knows no bytecode version but the first.
+    pub only_version_0: bool,
     /// The producer strings of its files. A `*` at the end stands for any text.
     pub producers: Vec<String>,
+    /// In the same way, those of builds without a profile that may be like this producer in part.
+    pub neighbours: Vec<String>,
     /// The builtin types that the producer does not have.
     pub missing_types: Vec<String>,
     /// The attributes whose id may be a string instead of a distinct attribute.
@@ -36,6 +40,7 @@ impl Switches {
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Option<()> {
         let lists = [
             ("producers", &mut self.producers),
+            ("neighbours", &mut self.neighbours),
             ("missing_types", &mut self.missing_types),
             ("string_ids", &mut self.string_ids),
         ];
@@ -67,6 +72,7 @@ impl Switches {
             ("trailing_segment_attributes", &mut self.trailing_segment_attributes),
             ("structure_only", &mut self.structure_only),
             ("read_only", &mut self.read_only),
+            ("only_version_0", &mut self.only_version_0),
         ];
         let (_, switch) = switches.into_iter().find(|(other, _)| *other == name)?;
         *switch = value.parse().ok()?;

@@ -8,4 +8,4 @@ mod retarget;
 mod strip;
 
 pub use retarget::retarget;
-pub use strip::{strip_locations, strip_resources};
+pub use strip::{SourcePaths, strip_locations, strip_resources};

@@ -119,7 +119,10 @@ fn choose_grammar(
     }
     let detection = detect(bytes, container, tables, options.dialects.candidates()?);
     Ok(match (detection, profile_named_by(container.producer)) {
-        (Ok(Detection { grammar, reason, gaps }), _) => match gaps.len() {
+        (Ok(Detection { grammar, doubt: Some(doubt), .. }), _) => {
+            (grammar, format!("not certain: {}", doubt.reason.cause()))
+        }
+        (Ok(Detection { grammar, reason, gaps, .. }), _) => match gaps.len() {
             0 => (grammar, reason.to_string()),
             1 => (grammar, format!("{reason}; 1 kind of op or entry stays opaque")),
             count => (grammar, format!("{reason}; {count} kinds of op or entry stay opaque")),

@@ -63,6 +63,16 @@ impl Dialects {
         Ok(grammar)
     }
 
+    /// These dialects, with `grammar` in the place of the profile of its name.
+    pub(crate) fn with_grammar(&self, grammar: Grammar) -> Self {
+        Self(Arc::new(Inner { grammars: Mutex::new(vec![grammar]), tables: self.0.tables.clone(), ..*self.0 }))
+    }
+
+    /// Whether the shipped dialects are left out.
+    pub(crate) fn is_builtin_only(&self) -> bool {
+        self.0.builtin_only
+    }
+
     /// The grammar of every profile that the user's tables fit, the default first. Each is made when it is reached.
     pub(crate) fn candidates(&self) -> Result<impl Iterator<Item = Grammar> + Clone> {
         self.grammar(DEFAULT_PROFILE)?;

@@ -4,8 +4,10 @@ use std::fmt;
 use std::io::Write;
 
 use bytes::Bytes;
+use mlirbc_bytecode::Origin;
 use mlirbc_ir::{IdMap, Module, Op};
 use mlirbc_text::{Grammar, ModulePrinter, PrintError, PrintOptions};
+use mlirbc_transform::SourcePaths;
 
 use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, Part, Place, Result};
 
@@ -32,6 +34,10 @@ pub struct Document {
     /// The bytecode, if its locations were skipped. A message that needs one reads it again.
     pub(crate) unlocated: Option<Bytes>,
     pub(crate) gaps: Vec<mlirbc_container::Error>,
+    /// The bytecode whose encoding is kept, unless a target is asked for.
+    pub(crate) origin: Option<Origin>,
+    /// What must not be in any file that it is saved as.
+    pub(crate) stripped_paths: Vec<SourcePaths>,
 }
 
 /// The text that a module was parsed from.
@@ -53,14 +59,20 @@ impl Document {
     /// A document of IR that was built in memory, in the profile and dialects of `options`.
     pub fn new(module: Module, options: &LoadOptions) -> Result<Self> {
         let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
-        Ok(Self {
+        Ok(Self::with_grammar(module, grammar, &options.dialects))
+    }
+
+    pub(crate) fn with_grammar(module: Module, grammar: Grammar, dialects: &Dialects) -> Self {
+        Self {
             module,
             grammar,
-            dialects: options.dialects.clone(),
+            dialects: dialects.clone(),
             source: None,
             unlocated: None,
             gaps: Vec::new(),
-        })
+            origin: None,
+            stripped_paths: Vec::new(),
+        }
     }
 
     /// The name of the profile.

@@ -18,6 +18,17 @@ pub enum Error {
     Text(Box<Diagnostic>),
     /// Bytecode is damaged, or does not fit the profile.
     Bytecode(mlirbc_container::Error),
+    /// Bytecode fits several profiles that read it differently, so the caller must choose one.
+    Ambiguous(mlirbc_container::Error),
+    /// The producer string that was asked for would make a false claim about the file.
+    FalseProducer {
+        /// That string.
+        producer: Vec<u8>,
+        /// What contradicts it.
+        reason: String,
+        /// The target for which the claim is true.
+        target: Option<String>,
+    },
     /// IR that has no text to point into fails verification.
     Invalid(String),
     /// The input is not MLIR, but what this says.
@@ -69,7 +80,10 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(diagnostic) => diagnostic.fmt(f),
-            Self::Bytecode(error) => error.fmt(f),
+            Self::Bytecode(error) | Self::Ambiguous(error) => error.fmt(f),
+            Self::FalseProducer { producer, reason, .. } => {
+                write!(f, "the producer \"{}\" would be false: {reason}", crate::Escaped(producer))
+            }
             Self::OtherFormat(what) => write!(f, "the file is {what}"),
             Self::Wrapped(wrapper) => write!(f, "the file is {wrapper}"),
             Self::Table(error) => error.fmt(f),

@@ -12,10 +12,12 @@
 //! ```
 
 use bytes::Bytes;
+use mlirbc_bytecode::Origin;
+use mlirbc_ir::{AttrKind, OpRef};
 
 use crate::diff::{Diff, DiffError, DiffOptions, Operand, Side, compare_operands};
 use crate::source_name::{self, base_name};
-use crate::{Bytecode, Document, LoadOptions, Result, SaveOptions, require_bytecode};
+use crate::{Bytecode, Document, Error, LoadOptions, Result, SaveOptions, UnknownProperties, label, require_bytecode};
 
 /// How text is converted. What is not given here is taken from the golden file, so that it passes on any machine.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +42,10 @@ pub fn compare(source: impl Into<Bytes>, golden: impl Into<Bytes>, settings: &Se
 
 /// The bytes that the golden file of `source` should have. An `existing` one that can be read passes on its settings.
 pub fn regenerate(source: &Bytes, existing: Option<&Bytes>, settings: &Settings) -> Result<Vec<u8>> {
-    let golden = existing.and_then(|bytes| read_golden(bytes.clone(), settings).ok());
+    let golden = match existing.map(|bytes| read_golden(bytes.clone(), settings)) {
+        Some(Err(error @ Error::Ambiguous(_))) => return Err(error),
+        read => read.and_then(Result::ok),
+    };
     Ok(convert_like(source, golden.as_ref(), settings, false)?.bytecode.to_vec()?)
 }
 
@@ -58,10 +63,16 @@ pub fn assert_matches(source: impl AsRef<[u8]>, golden: impl AsRef<[u8]>) {
     }
 }
 
+/// Reads a golden file in its own profile. Where it does not name that, the settings may.
 fn read_golden(bytes: Bytes, settings: &Settings) -> Result<Operand> {
-    require_bytecode(&bytes)?;
-    let profile = settings.save.target.clone().or_else(|| settings.load.profile.clone());
-    Operand::load(bytes, &LoadOptions { profile, ..settings.load.clone() })
+    let producer = require_bytecode(&bytes)?.producer;
+    let read = |profile| Operand::load(bytes.clone(), &LoadOptions { profile, ..settings.load.clone() });
+    let Some(hint) = settings.save.target.as_ref().or(settings.load.profile.as_ref()) else { return read(None) };
+    match (read(None), read(Some(hint.clone()))) {
+        (Ok(own), _) if label::names_release(producer, own.document.grammar()) => Ok(own),
+        (Ok(own), Ok(hinted)) if own.document.gaps().len() < hinted.document.gaps().len() => Ok(own),
+        (own, hinted) => hinted.or(own),
+    }
 }
 
 /// Text and the bytecode that it gave.
@@ -85,14 +96,9 @@ fn convert_like(
 ) -> Result<Conversion> {
     let (mut load, mut save) = (settings.load.clone(), settings.save.clone());
     load.source_name = base_name(&load.source_name).to_vec();
+    let mut origin = None;
     if let Some(model) = model {
-        let container = require_bytecode(&model.bytes)?;
-        save.producer.get_or_insert_with(|| container.producer.to_vec());
-        save.version.get_or_insert(container.version);
-        let profile = model.document.profile();
-        if save.target.is_none() && load.profile.get_or_insert_with(|| profile.to_owned()) != profile {
-            save.target = Some(profile.to_owned());
-        }
+        origin = follow(model, &mut load, &mut save)?;
         let module = &model.document.module;
         load.implicit_module &= module.op(module.root).is("builtin.module");
         let parse = |name: &[u8]| {
@@ -110,8 +116,38 @@ fn convert_like(
     if let Some(source) = &mut text.source {
         source.name.clone_from(&settings.load.source_name);
     }
+    text.origin = origin;
     let bytecode = text.lay_out(&save, split_distinct)?;
     Ok(Conversion { profile: save.target.unwrap_or_else(|| text.profile().to_owned()), text, bytecode })
+}
+
+/// Takes from `model` what the options leave open. Gives its encoding too, if no profile is known to be its producer's.
+fn follow(model: &Operand, load: &mut LoadOptions, save: &mut SaveOptions) -> Result<Option<Origin>> {
+    let (container, document) = (require_bytecode(&model.bytes)?, &model.document);
+    let (name, profile) = (document.profile(), &document.grammar.profile);
+    let is_moved = save.target.as_ref().is_some_and(|target| target != name);
+    if !is_moved || !label::is_claim(container.producer, &load.dialects)? {
+        save.producer.get_or_insert_with(|| container.producer.to_vec());
+    }
+    save.version.get_or_insert(container.version);
+    let is_without_layout = |op: OpRef<'_>| {
+        let is_decoded = |properties| !matches!(op.ctx[properties], AttrKind::Undecoded { .. });
+        op.body.properties(op.id).is_some_and(is_decoded) && profile.op(op.name()).is_none()
+    };
+    if document.module.walk().any(is_without_layout) {
+        save.unknown_properties.get_or_insert(UnknownProperties::AsAttribute);
+    }
+    if save.target.is_some() {
+        return Ok(None);
+    }
+    if load.profile.get_or_insert_with(|| name.to_owned()) != name {
+        save.target = Some(name.to_owned());
+        return Ok(None);
+    }
+    if profile.is_mixed() {
+        load.dialects = load.dialects.with_grammar(document.grammar.clone());
+    }
+    Ok(document.origin.clone().filter(|_| profile.is_mixed() || profile.may_resemble(container.producer)))
 }
 
 /// Compares bytecode with a conversion, which is on `side`.

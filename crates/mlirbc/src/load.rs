@@ -1,14 +1,14 @@
 //! Loading text and bytecode.
 
 use bytes::Bytes;
-use mlirbc_bytecode::Detection;
+use mlirbc_bytecode::{Detection, Doubt, Origin};
 use mlirbc_container::is_bytecode;
 use mlirbc_ir::{AttrKind, Module, NewOp};
 use mlirbc_tables::Profile;
 use mlirbc_text::{Grammar, ParseError, ParseOptions};
 
 use crate::document::SourceMap;
-use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Document, Locations, Part, Result, foreign};
+use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Document, Error, Locations, Part, Result, foreign};
 
 /// How input is read.
 #[derive(Clone, Debug)]
@@ -73,14 +73,7 @@ fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
     mlirbc_bytecode::restore(&mut parsed.module, &grammar);
     let source =
         Some(SourceMap { name: options.source_name.clone(), part: part.clone(), op_offsets: parsed.op_offsets });
-    Ok(Document {
-        module: parsed.module,
-        grammar,
-        dialects: options.dialects.clone(),
-        source,
-        unlocated: None,
-        gaps: Vec::new(),
-    })
+    Ok(Document { source, ..Document::with_grammar(parsed.module, grammar, &options.dialects) })
 }
 
 /// If the error is at the name of an op, an attribute, a type or a dialect that only another profile has, says so.
@@ -105,15 +98,28 @@ fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: 
 }
 
 fn read(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {
-    let (mut module, Detection { grammar, gaps, .. }) = match &options.profile {
+    read_unless(bytes, options, |_| true)
+}
+
+/// Reads bytecode only to write it again in its own encoding, for which it need not be clear what its values mean.
+pub(crate) fn read_to_rewrite(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {
+    read_unless(bytes, &LoadOptions { implicit_module: false, ..options.clone() }, |doubt| !doubt.is_only_of_meaning)
+}
+
+fn read_unless(bytes: &Bytes, options: &LoadOptions, matters: impl Fn(&Doubt) -> bool) -> Result<Document> {
+    let (mut module, Detection { grammar, reason, gaps, doubt }) = match &options.profile {
         Some(profile) => mlirbc_bytecode::read_chosen(bytes, options.dialects.grammar(profile)?, options.locations)?,
         None => mlirbc_bytecode::read_detected(bytes, options.dialects.candidates()?, options.locations)?,
     };
+    if let Some(doubt) = doubt.filter(matters) {
+        return Err(Error::Ambiguous(doubt.reason));
+    }
     if options.implicit_module && !module.op(module.root).is("builtin.module") {
         wrap_in_module(&mut module, &options.source_name);
     }
     let unlocated = (options.locations == Locations::Skipped).then(|| bytes.clone());
-    Ok(Document { module, grammar, dialects: options.dialects.clone(), source: None, unlocated, gaps })
+    let origin = Some(Origin { bytes: bytes.clone(), is_certain: reason.is_certain() });
+    Ok(Document { unlocated, gaps, origin, ..Document::with_grammar(module, grammar, &options.dialects) })
 }
 
 fn wrap_in_module(Module { ctx, body, root, .. }: &mut Module, source_name: &[u8]) {

@@ -3,28 +3,32 @@
 use std::io::{self, Write};
 
 use bytes::Bytes;
-use mlirbc_bytecode::{BlobPayload, WriteOptions};
+use mlirbc_bytecode::{BlobPayload, UnknownProperties, WriteOptions};
 use mlirbc_container::{Chunks, Container, Cursor, Producer, Rewrite, Version, is_bytecode};
 
 use crate::dialects::{default_producer, profile_named_by};
-use crate::{Document, Error, Escaped, LoadOptions, Result};
+use crate::{Document, Error, LoadOptions, Result, label};
 
 /// How bytecode is written.
 #[derive(Clone, Debug)]
 pub struct SaveOptions {
-    /// The profile to write for. By default it is the document's own.
+    /// The profile to write for. By default it is the document's own, or the encoding of the file that it came from.
     pub target: Option<String>,
-    /// The producer string. By default it is `fixed`, followed by the profile's name unless that is the default one.
+    /// The producer string. By default it is that file's, or else `fixed`, followed by the profile's name unless that is
+    /// the default one. It is refused if it names a release that the bytes contradict.
     pub producer: Option<Vec<u8>>,
-    /// The version of the container. By default it is the latest.
+    /// The version of the container. By default it is that file's, or else the latest.
     pub version: Option<Version>,
     /// Whether IR that fails [verification](Document::verify) is refused. On by default.
     pub verify: bool,
+    /// Where the properties of ops without a table go. By default they join the attributes, unless the shipped dialects
+    /// are left out.
+    pub unknown_properties: Option<UnknownProperties>,
 }
 
 impl Default for SaveOptions {
     fn default() -> Self {
-        Self { target: None, producer: None, version: None, verify: true }
+        Self { target: None, producer: None, version: None, verify: true, unknown_properties: None }
     }
 }
 
@@ -96,35 +100,72 @@ impl Write for Expect<'_> {
 
 impl Document {
     /// Lays the module out as bytecode. It is refused if the target or the version cannot hold all of it.
+    ///
+    /// Without a target, a document that was loaded from bytecode is encoded as that file was, so that whoever wrote
+    /// the file reads the result.
     pub fn save(&self, options: &SaveOptions) -> Result<Bytecode<'static>> {
         self.lay_out(options, false)
     }
 
     /// [`Self::save`], with a choice of [`WriteOptions::split_distinct`].
     pub(crate) fn lay_out(&self, options: &SaveOptions, split_distinct: bool) -> Result<Bytecode<'static>> {
-        if let Some(target) = options.target.as_deref().filter(|&target| target != self.profile()) {
+        let profile = &self.grammar.profile;
+        if let Some(target) = options.target.as_deref().filter(|&target| target != profile.name() || profile.is_mixed())
+        {
             return self.retargeted(target)?.lay_out(options, split_distinct);
         }
-        let producer = options.producer.clone().unwrap_or_else(|| default_producer(self.profile()).into());
-        checked_producer(&producer)?;
-        let write_options = WriteOptions { producer, version: options.version.unwrap_or_default(), split_distinct };
+        let write_options = WriteOptions { split_distinct, ..self.write_options(options)? };
+        let WriteOptions { producer, origin, .. } = &write_options;
+        // A producer string that names no release may be that of a newer build, which has more than the profile.
+        let is_for_profile = options.target.is_some()
+            || (origin.is_none() && options.producer.is_none())
+            || options.producer.as_deref().is_some_and(|producer| label::names_release(producer, &self.grammar));
         let write = || {
-            // With a producer of its own and no target, the file may be for a newer build than the profile's.
-            if options.target.is_some() || options.producer.is_none() {
+            if is_for_profile {
                 mlirbc_bytecode::refuse_absent(&self.module, &self.grammar)?;
             }
             mlirbc_bytecode::write(&self.module, &self.grammar, &write_options)
         };
-        match if options.verify { self.verify_beside(write)? } else { write() } {
-            Ok(chunks) => Ok(Bytecode(Layout::Encoded(chunks))),
-            Err(error) => Err(self.refuse(error.op(), &error)),
+        let chunks = if options.verify { self.verify_beside(write)? } else { write() };
+        let bytecode = Bytecode(Layout::Encoded(chunks.map_err(|error| self.refuse(error.op(), &error))?));
+        if !self.vouches_for(&write_options)? {
+            label::check(&bytecode.to_vec()?.into(), producer, Some(&self.grammar), &self.dialects)?;
         }
+        self.refuse_stripped_paths(&bytecode)?;
+        Ok(bytecode)
+    }
+
+    fn write_options(&self, options: &SaveOptions) -> Result<WriteOptions> {
+        let origin = self.origin.clone().filter(|_| options.target.is_none());
+        let (producer, version) = match &origin {
+            Some(origin) => Container::read(&origin.bytes).map(|file| (file.producer.to_vec(), file.version))?,
+            None => (default_producer(self.profile()).into(), Version::LATEST),
+        };
+        let producer = options.producer.clone().unwrap_or(producer);
+        checked_producer(&producer)?;
+        let unknown_properties = options.unknown_properties.unwrap_or(match self.dialects.is_builtin_only() {
+            true => UnknownProperties::AsAttribute,
+            false => UnknownProperties::InDictionary,
+        });
+        let version = options.version.unwrap_or(version);
+        Ok(WriteOptions { producer, version, unknown_properties, origin, split_distinct: false })
+    }
+
+    /// Whether a producer string is known to be true without a look at the bytes.
+    fn vouches_for(&self, WriteOptions { producer, version, origin, .. }: &WriteOptions) -> Result<bool> {
+        let original = origin.as_ref().map(|origin| Container::read(&origin.bytes)).transpose()?;
+        let is_artifact = label::artifact_version(producer).is_some();
+        Ok(match original {
+            Some(file) if file.producer == producer => !is_artifact || file.version == *version,
+            None if !is_artifact && self.grammar.profile.is_named_by(producer) => true,
+            _ => !label::is_claim(producer, &self.dialects)?,
+        })
     }
 
     /// The same IR in another profile, by the names of properties and enum cases. It is refused if anything would be
     /// lost, or if the profile requires something that does not follow from the IR.
     pub fn retargeted(&self, target: &str) -> Result<Self> {
-        let mut moved = Self { grammar: self.dialects.grammar(target)?, ..self.clone() };
+        let mut moved = Self { grammar: self.dialects.grammar(target)?, origin: None, ..self.clone() };
         match mlirbc_transform::retarget(&mut moved.module, &self.grammar, &moved.grammar) {
             Ok(()) => Ok(moved),
             Err(error) => Err(self.refuse(error.op, error)),
@@ -147,6 +188,8 @@ impl SaveOptions {
     pub fn load_options(&self, input: &[u8], mut load: LoadOptions) -> LoadOptions {
         if !is_bytecode(input) {
             load.profile = load.profile.or_else(|| self.target.clone());
+        } else if self.target.is_none() {
+            load.implicit_module = false;
         }
         load
     }
@@ -167,22 +210,18 @@ impl SaveOptions {
 /// ```
 pub fn convert<'a>(input: &'a Bytes, load: &LoadOptions, save: &SaveOptions) -> Result<Converted<'a>> {
     if is_bytecode(input) && save.target.is_none() && save.version.is_none() {
-        return Ok(Converted { bytecode: copy(input, save.producer.as_deref())?, document: None });
+        return Ok(Converted { bytecode: copy(input, save.producer.as_deref(), load)?, document: None });
     }
     let document = Document::load(input.clone(), &save.load_options(input, load.clone()))?;
     Ok(Converted { bytecode: document.save(save)?, document: Some(document) })
 }
 
-fn copy<'a>(input: &'a [u8], producer: Option<&[u8]>) -> Result<Bytecode<'a>> {
+fn copy<'a>(input: &'a Bytes, producer: Option<&[u8]>, load: &LoadOptions) -> Result<Bytecode<'a>> {
     let container = Container::read(input)?;
-    if let Some((old, new)) = profile_named_by(container.producer).zip(producer.and_then(profile_named_by))
-        && old != new
-    {
-        return Err(Error::Refused(format!(
-            "the producer \"{}\" says that the file is for {old}, and the new one would have it misread as {new}; \
-             add `--target {new}` to convert it",
-            Escaped(container.producer)
-        )));
+    if let Some(producer) = producer.filter(|&producer| producer != container.producer) {
+        let profile = load.profile.as_deref().or_else(|| profile_named_by(container.producer));
+        let actual = profile.map(|profile| load.dialects.grammar(profile)).transpose()?;
+        label::check(input, producer, actual.as_ref(), &load.dialects)?;
     }
     let rewrite = Rewrite { producer: producer.map(checked_producer).transpose()?, ..Rewrite::default() };
     Ok(Bytecode(Layout::Copied(rewrite.apply(&container)?)))

@@ -3,7 +3,8 @@
 use bytes::Bytes;
 use mlirbc_container::{Container, Rewrite, is_bytecode};
 
-use crate::{Bytecode, Document, LoadOptions, Result, SaveOptions};
+use crate::load::read_to_rewrite;
+use crate::{Bytecode, Document, Error, Escaped, LoadOptions, Result, SaveOptions};
 
 /// What [`strip`] removes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,26 +15,24 @@ pub struct StripOptions {
     pub resources: bool,
 }
 
-/// Strips text or bytecode, as `mlirbc strip` does. Bytecode keeps its producer and version, and if it keeps its
+/// Strips text or bytecode, as `mlirbc strip` does. Bytecode keeps its encoding, and if it keeps its
 /// locations too it is not decoded, so that works on any file.
 pub fn strip<'a>(input: &'a Bytes, load: &LoadOptions, what: StripOptions) -> Result<Bytecode<'a>> {
-    let (mut load, mut save) = (load.clone(), SaveOptions::default());
-    if is_bytecode(input) {
-        let container = Container::read(input)?;
-        if !what.locations {
-            return Ok(Rewrite { producer: None, drop_blobs: what.resources }.apply(&container)?.into());
+    let mut document = match is_bytecode(input) {
+        true if !what.locations => {
+            return Ok(Rewrite { producer: None, drop_blobs: what.resources }.apply(&Container::read(input)?)?.into());
         }
-        load.implicit_module = false;
-        (save.producer, save.version) = (Some(container.producer.to_vec()), Some(container.version));
-    }
-    let mut document = Document::load(input.clone(), &load)?;
+        true => read_to_rewrite(input, load)?,
+        false => Document::load(input.clone(), load)?,
+    };
     if what.locations {
         document.strip_locations()?;
     }
     if what.resources {
         document.strip_resources();
     }
-    document.save(&save)
+    // A file's producer may have other rules than its profile, and stripping breaks none.
+    document.save(&SaveOptions { verify: !is_bytecode(input), ..SaveOptions::default() })
 }
 
 impl Document {
@@ -42,10 +41,25 @@ impl Document {
         mlirbc_transform::strip_resources(&mut self.module);
     }
 
-    /// Makes every location unknown, those inside attributes too, and blanks the file names of LLVM debug info.
+    /// Makes every location unknown, those inside attributes too, and blanks the paths in LLVM debug info.
     ///
-    /// Fails, naming the place, if a source path may be left in something that cannot be changed.
+    /// Fails, naming the place, if a source path may be left in something that cannot be changed. Saving
+    /// fails too, if a path that was removed is still anywhere in the bytes.
     pub fn strip_locations(&mut self) -> Result<()> {
-        mlirbc_transform::strip_locations(&mut self.module, &self.grammar).map_err(|error| self.refuse(error.op, error))
+        let stripped = mlirbc_transform::strip_locations(&mut self.module, &self.grammar);
+        self.stripped_paths.push(stripped.map_err(|error| self.refuse(error.op, error))?);
+        Ok(())
+    }
+
+    /// Fails if a path that was stripped is anywhere in a file, be it in numeric data, a resource or a name.
+    pub(crate) fn refuse_stripped_paths(&self, file: &Bytecode<'_>) -> Result<()> {
+        for paths in &self.stripped_paths {
+            if let Some(path) = paths.find_in_output(|out| file.write_to(out))? {
+                let path = Escaped(&path);
+                let cause = format!("the source path \"{path}\" is also in a constant, a resource or a name");
+                return Err(Error::Refused(format!("cannot strip every location: {cause}")));
+            }
+        }
+        Ok(())
     }
 }

@@ -75,7 +75,11 @@ impl Fixture {
 fn check_bytecode(path: &Path) -> Result {
     let fixture = Fixture::of(path)?;
     let golden = fs::read(path)?;
-    let options = SaveOptions { version: Some(Container::read(&golden)?.version), ..SaveOptions::default() };
+    let options = SaveOptions {
+        version: Some(Container::read(&golden)?.version),
+        unknown_properties: Some(mlirbc::UnknownProperties::AsAttribute),
+        ..SaveOptions::default()
+    };
     let read = Document::load(golden.clone(), &fixture.options)?;
     for (origin, document) in [("text", &fixture.parsed), ("bytecode", &read)] {
         let written = document.save(&options)?.to_vec()?;

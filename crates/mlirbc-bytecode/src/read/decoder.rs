@@ -56,6 +56,7 @@ enum State<T> {
 #[derive(Clone, Debug)]
 pub(crate) struct Gap {
     pub dialect: Vec<u8>,
+    pub subject: Subject,
     pub reason: Error,
 }
 
@@ -175,7 +176,7 @@ impl<'a> Decoder<'a> {
 
     pub(super) fn note_gap(&mut self, dialect: u32, subject: Subject, reason: Error) {
         if self.gap_subjects.insert(subject) {
-            self.gaps.push(Gap { dialect: self.dialect_name(dialect).to_vec(), reason });
+            self.gaps.push(Gap { dialect: self.dialect_name(dialect).to_vec(), subject, reason });
         }
     }
 

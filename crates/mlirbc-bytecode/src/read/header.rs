@@ -73,6 +73,10 @@ impl StoredHeader {
         part(self.properties) << 80 | part(self.attributes) << 32 | u128::from(self.name)
     }
 
+    pub fn has_blob(&self) -> bool {
+        self.properties.is_some()
+    }
+
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::new(Some(SectionId::IR), self.offset, message.into())
     }

@@ -5,15 +5,18 @@ mod header;
 mod ops;
 mod properties;
 mod resources;
+mod survey;
 
 use bytes::Bytes;
-use mlirbc_container::Result;
+use mlirbc_container::{Container, Result};
 use mlirbc_ir::Module;
 use mlirbc_text::Grammar;
 
 pub use decoder::Decoder;
-pub(crate) use decoder::Gap;
+pub(crate) use decoder::{Gap, Subject};
 pub(crate) use header::StoredHeader;
+pub(crate) use properties::{stated_version, stored_name};
+pub(crate) use survey::{builtin_codes, distinct_headers, native_codes};
 
 /// What becomes of the locations of ops and arguments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,5 +35,12 @@ pub enum Locations {
 /// # Errors
 /// If the file is damaged.
 pub fn read(input: &Bytes, grammar: &Grammar) -> Result<Module> {
-    crate::read_chosen(input, grammar.clone(), Locations::Read).map(|(module, _)| module)
+    read_with_gaps(input, grammar, Locations::Read).map(|(module, _)| module)
+}
+
+/// [`read`], which also gives what the profile did not describe.
+pub(crate) fn read_with_gaps(input: &Bytes, grammar: &Grammar, locations: Locations) -> Result<(Module, Vec<Gap>)> {
+    let container = Container::read(input)?;
+    let read = Decoder::new(input, &container.tables()?, grammar).into_module(locations);
+    read.map_err(|error| error.with_producer(container.producer))
 }

@@ -53,7 +53,7 @@ struct BoundSlot {
 }
 
 /// The bytes of the op name at an index, with its dialect.
-pub(super) fn stored_name(tables: &Tables<'_>, index: usize) -> Vec<u8> {
+pub(crate) fn stored_name(tables: &Tables<'_>, index: usize) -> Vec<u8> {
     let stored = tables.names.ops[index];
     match (tables.names.dialects[stored.dialect as usize].name.bytes(), stored.name.bytes()) {
         (dialect, []) => dialect.to_vec(),
@@ -113,7 +113,7 @@ impl Decoder<'_> {
     fn layout(&mut self, def: Option<&OpDef>, dialect: u32) -> std::result::Result<Layout, String> {
         let profile = self.profile();
         let def = def.ok_or_else(|| format!("{} does not have this op", profile.name()))?;
-        let stated = self.tables.names.dialects[dialect as usize].version.map(dialect_version);
+        let stated = stated_version(self.tables, dialect);
         let newest = profile.dialect(self.dialect_name(dialect)).and_then(|dialect| dialect.version);
         if stated.is_some_and(|stated| stated.is_none() || stated > newest) {
             return Err(format!("{} does not know the version that the file states for this dialect", profile.name()));
@@ -135,9 +135,10 @@ impl Decoder<'_> {
     }
 }
 
-/// The number in a dialect's version section, if that is all it holds.
-fn dialect_version(mut body: Cursor<'_>) -> Option<u64> {
-    body.varint().ok().filter(|_| body.is_empty())
+/// For a dialect that has a version section, the number in it, if that is all it holds.
+pub(crate) fn stated_version(tables: &Tables<'_>, dialect: u32) -> Option<Option<u64>> {
+    let mut body = tables.names.dialects[dialect as usize].version?;
+    Some(body.varint().ok().filter(|_| body.is_empty()))
 }
 
 fn read_slots(slots: &[BoundSlot], fields: &mut Fields<'_, Decoder<'_>>) -> Result<Attr> {

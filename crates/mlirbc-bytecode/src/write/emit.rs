@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use mlirbc_builtin::Sink;
 use mlirbc_container::{
-    Chunks, Dialect, EntryKind, EntryWriter, OpName, Payload, PushVarint, StringWriter, Version, write_names,
+    Chunks, Dialect, EntryKind, EntryWriter, OpName, Payload, PushVarint, StringWriter, write_names,
 };
 use mlirbc_ir::{Attr, Blob, Context, Entity, Resource, Str, Type};
-use mlirbc_tables::Profile;
 
-use super::{EntryEncoder, Numbering};
+use super::{EntryEncoder, Numbering, StoredProperties, Target};
 
 /// Data that stays in the input until the file is written. Hex is then decoded a piece at a time.
 #[derive(Clone, Debug)]
@@ -86,39 +85,33 @@ impl Sink for Emitter<'_> {
 pub(super) fn names(
     ctx: &Context,
     numbering: &Numbering<'_>,
-    profile: &Profile,
-    version: Version,
+    stored: &StoredProperties,
+    target: &Target<'_>,
     strings: &mut StringWriter,
 ) -> Vec<u8> {
-    let encoded_version = |name: &&[u8]| {
-        let mut body = Vec::new();
-        if let Some(number) = profile.dialect(name).and_then(|def| def.version) {
-            body.push_varint(number);
-        }
-        body
-    };
-    let versions: Vec<Vec<u8>> = numbering.dialects.iter().map(encoded_version).collect();
+    let versions: Vec<Vec<u8>> = numbering.dialects.iter().map(|name| target.dialect_version(name)).collect();
     let dialects =
         numbering.dialects.iter().zip(&versions).map(|(&name, body)| Dialect { name, version: Some(&body[..]) });
     let ops = numbering.op_names.items.iter().map(|item| {
         let full = &ctx[item.key];
         let name = full.get(numbering.dialects[item.dialect as usize].len() + 1..).unwrap_or_default();
-        OpName { dialect: item.dialect, name, registered: profile.op_stored_as(full).is_some() }
+        OpName { dialect: item.dialect, name, registered: stored.is_registered(item.key) }
     });
-    write_names(version, &dialects.collect::<Vec<_>>(), &ops.collect::<Vec<_>>(), strings)
+    write_names(target.version, &dialects.collect::<Vec<_>>(), &ops.collect::<Vec<_>>(), strings)
 }
 
 /// The sections of attributes and types.
 pub(super) fn entries(
     encoder: &EntryEncoder<'_>,
     numbering: &Numbering<'_>,
+    target: &Target<'_>,
     strings: &mut StringWriter,
 ) -> EntryWriter<BlobPayload> {
     let mut writer = EntryWriter::default();
     let mut emit = |kind, entity: Entity, dialect| {
         let is_native = encoder.encode(entity, &mut Emitter { numbering, strings, out: writer.body() });
         if !is_native {
-            writer.body().buffer().extend_from_slice(&numbering.texts[&entity]);
+            writer.body().buffer().extend_from_slice(target.spelling(&numbering.texts[&entity]));
         }
         writer.end_entry(kind, dialect, is_native);
     };

@@ -8,7 +8,7 @@ use mlirbc_ir::{AttrKind, Context, Entity, Str, TypeKind};
 use mlirbc_tables::Kind;
 use mlirbc_text::{EntryParser, Grammar};
 
-use super::{Result, WriteError};
+use super::{Result, Target, WriteError};
 use crate::native::Codec;
 
 /// The codecs of dialects' attributes and types by full name. `None` is for one that is stored as text.
@@ -41,7 +41,7 @@ impl EntryEncoder<'_> {
 }
 
 /// Finds the codec of every dialect attribute and type in `ctx`, which gains their parameters' defaults.
-pub(super) fn bind_codecs(grammar: &Grammar, ctx: &mut Cow<'_, Context>) -> Result<Codecs> {
+pub(super) fn bind_codecs(grammar: &Grammar, target: &Target<'_>, ctx: &mut Cow<'_, Context>) -> Result<Codecs> {
     let mut parser = EntryParser::new(grammar);
     let mut codecs = Codecs::new();
     // A default may be a dialect attribute itself, so this goes on until it adds nothing.
@@ -61,7 +61,10 @@ pub(super) fn bind_codecs(grammar: &Grammar, ctx: &mut Cow<'_, Context>) -> Resu
             if codecs.contains_key(&key) {
                 continue;
             }
-            let def = grammar.profile.entity(kind, &ctx[name]).filter(|def| !def.encodings.is_empty());
+            let def = grammar
+                .profile
+                .entity(kind, &ctx[name])
+                .filter(|def| !def.encodings.is_empty() && target.may_be_native(kind, &ctx[name]));
             let codec = def.map(|def| match Codec::find(&def, grammar, ctx) {
                 Some(codec) => Ok(codec),
                 None => Codec::bind(def, &mut parser, ctx.to_mut()),

@@ -13,7 +13,7 @@ use mlirbc_ir::stack::descend;
 use mlirbc_ir::{Attr, AttrKind, Blob, Context, Entity, Id, IdMap, Module, Op, OpName, Resource, Str, Type, TypeKind};
 use mlirbc_text::{EntryParser, EntryPrinter, Grammar, dialect_of};
 
-use super::{EntryEncoder, Result, Scopes, Shapes, WriteError};
+use super::{EntryEncoder, Result, Scopes, StoredProperties, WriteError};
 
 /// Everything that a file refers to by index.
 pub(super) struct Numbering<'a> {
@@ -118,20 +118,20 @@ impl<'a> Numbering<'a> {
     pub fn of(
         module: &Module,
         scopes: &Scopes,
-        shapes: &Shapes,
+        stored: &StoredProperties,
         encoder: &'a EntryEncoder<'a>,
         grammar: &'a Grammar,
     ) -> Result<Self> {
         let (ctx, body) = (encoder.ctx, &module.body);
         let mut counter = Counter::new(encoder, grammar);
-        counter.op(module, shapes, module.root)?;
+        counter.op(module, stored, module.root)?;
         for (owner, block) in scopes.blocks(body) {
             for argument in body.arguments(block).iter() {
                 counter.location(body.value_location(argument));
                 counter.ty(body.value_type(argument));
             }
             counter.check(module, owner)?;
-            body.ops(block).iter().try_for_each(|&op| counter.op(module, shapes, op))?;
+            body.ops(block).iter().try_for_each(|&op| counter.op(module, stored, op))?;
         }
         // mlir-opt drops these. They come last, so that all others have the numbers that it gives them.
         for resource in std::mem::take(&mut counter.verbatim_resources).into_iter().chain(ctx.pinned_resources()) {
@@ -194,9 +194,9 @@ impl<'a> Counter<'a> {
     }
 
     #[inline]
-    fn op(&mut self, module: &Module, shapes: &Shapes, op: Op) -> Result<()> {
+    fn op(&mut self, module: &Module, stored: &StoredProperties, op: Op) -> Result<()> {
         let (ctx, body) = (self.encoder.ctx, &module.body);
-        let name = shapes.stored_name(body.name(op));
+        let name = stored.stored_name(body.name(op));
         if !self.numbering.op_names.count(name) {
             if ctx[name].strip_prefix(&ctx[ctx.op_dialect(name)]) == Some(b".") {
                 self.obstacle = Some("a name that ends at its first dot would be read back without the dot".into());
@@ -205,8 +205,8 @@ impl<'a> Counter<'a> {
             self.numbering.op_names.add(name, dialect);
         }
         body.value_types(body.results(op)).iter().for_each(|&ty| self.ty(ty));
-        self.optional_attr(shapes.dictionary(op));
-        shapes.encode_blob(op, self);
+        self.optional_attr(stored.dictionary(op));
+        stored.encode_blob(op, self);
         self.location(body.location(op));
         self.check(module, op)
     }

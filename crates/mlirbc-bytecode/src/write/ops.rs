@@ -5,19 +5,19 @@ use mlirbc_ir::{Attr, Block, Body, Module, Op, Region, UseOrders, Values};
 use mlirbc_tables::Profile;
 
 use super::emit::Emitter;
-use super::{BlobPayload, Numbering, Scopes, Shapes};
+use super::{BlobPayload, Numbering, Scopes, StoredProperties};
 
 pub(super) struct OpWriter<'a> {
     body: &'a Body,
     scopes: &'a Scopes,
-    shapes: &'a Shapes,
+    stored: &'a StoredProperties,
     numbering: &'a Numbering<'a>,
     strings: StringWriter,
     use_orders: &'a UseOrders,
     ascending_use_orders: bool,
     ir: IrWriter,
     properties: PropertyWriter,
-    /// The index of each shape's blob, once it has one.
+    /// The index of each distinct blob, once it has one.
     blob_indices: Vec<Option<u32>>,
     pending: Vec<Step<'a>>,
     scratch: Scratch,
@@ -44,7 +44,7 @@ impl<'a> OpWriter<'a> {
     pub fn new(
         module: &'a Module,
         scopes: &'a Scopes,
-        shapes: &'a Shapes,
+        stored: &'a StoredProperties,
         numbering: &'a Numbering<'a>,
         use_orders: &'a UseOrders,
         profile: &Profile,
@@ -54,14 +54,14 @@ impl<'a> OpWriter<'a> {
         Self {
             body,
             scopes,
-            shapes,
+            stored,
             numbering,
             strings: StringWriter::default(),
             use_orders,
             ascending_use_orders: profile.switches().ascending_use_orders,
             ir: IrWriter::new(version),
             properties: PropertyWriter::default(),
-            blob_indices: vec![None; shapes.count()],
+            blob_indices: vec![None; stored.count()],
             pending: vec![Step::Ops(std::slice::from_ref(&module.root))],
             scratch: Scratch::default(),
         }
@@ -117,8 +117,8 @@ impl<'a> OpWriter<'a> {
 
     #[inline]
     fn op(&mut self, op: Op) {
-        let Self { body, scopes, shapes, numbering, .. } = *self;
-        let properties = shapes.has_blob(op).then(|| self.blob_index(op));
+        let Self { body, scopes, stored, numbering, .. } = *self;
+        let properties = stored.has_blob(op).then(|| self.blob_index(op));
         self.collect_use_orders(body.results(op));
         let numbers = &mut self.scratch.numbers;
         numbers.clear();
@@ -128,9 +128,9 @@ impl<'a> OpWriter<'a> {
         let (results, rest) = numbers.split_at(body.results(op).len());
         let (operands, successors) = rest.split_at(body.operands(op).len());
         self.ir.op(&wire::Op {
-            name: numbering.op_names.index(shapes.stored_name(body.name(op))),
+            name: numbering.op_names.index(stored.stored_name(body.name(op))),
             location: numbering.attrs.index(body.location(op)),
-            attributes: shapes.dictionary(op).map(|dictionary| numbering.attrs.index(dictionary)),
+            attributes: stored.dictionary(op).map(|dictionary| numbering.attrs.index(dictionary)),
             properties,
             results,
             operands,
@@ -143,10 +143,10 @@ impl<'a> OpWriter<'a> {
 
     #[inline]
     fn blob_index(&mut self, op: Op) -> u32 {
-        *self.blob_indices[self.shapes.index(op)].get_or_insert_with(|| {
+        *self.blob_indices[self.stored.index(op)].get_or_insert_with(|| {
             let out = &mut self.scratch.blob;
             out.buffer().clear();
-            self.shapes.encode_blob(op, &mut Emitter { numbering: self.numbering, strings: &mut self.strings, out });
+            self.stored.encode_blob(op, &mut Emitter { numbering: self.numbering, strings: &mut self.strings, out });
             self.properties.insert(out.buffer())
         })
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args as _, Command};
 use mlirbc::container::{Container, Rewrite};
-use mlirbc::{Document, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, Version};
+use mlirbc::{Document, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, UnknownProperties, Version};
 
 use super::verify::load_verified;
 use crate::failure::{self, Failure, Result};
@@ -70,7 +70,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = parse_version, requires = "emit_bytecode")]
     emit_bytecode_version: Option<Version>,
 
-    /// The producer string [default: fixed]
+    /// The producer string [default: that of bytecode input, else fixed]
     #[arg(long, value_name = "TEXT")]
     emit_bytecode_producer: Option<OsString>,
 
@@ -136,7 +136,13 @@ impl Args {
         }
         let producer = self.emit_bytecode_producer.as_ref().map(bytes_of);
         // The document was verified when it was loaded.
-        let options = SaveOptions { producer, version: self.emit_bytecode_version, target: None, verify: false };
+        let options = SaveOptions {
+            producer,
+            version: self.emit_bytecode_version,
+            target: None,
+            verify: false,
+            unknown_properties: Some(UnknownProperties::AsAttribute),
+        };
         let bytecode = document.save(&options)?;
         if !self.elide_resource_data_from_bytecode {
             return Ok(bytecode.write_to(out)?);

@@ -1,40 +1,26 @@
 //! Looking through a stripped module for what may still hold a source path.
 
-use aho_corasick::AhoCorasick;
 use mlirbc_container::{Escaped, MAGIC};
 use mlirbc_ir::{
-    AttrKind, Context, EditError, EditErrorKind, EditResult, Entity, IdMap, Module, Op, OpRef, ResourceValue, Search,
-    Str, TypeKind,
+    AttrKind, Context, EditError, EditErrorKind, EditResult, Entity, Module, Op, OpRef, ResourceValue, Search, TypeKind,
 };
 
-fn refusal(op: Option<Op>, cause: impl std::fmt::Display) -> EditError {
+use super::SourcePaths;
+
+pub(super) fn refusal(op: Option<Op>, cause: impl std::fmt::Display) -> EditError {
     EditError { kind: EditErrorKind::Refused, op, message: format!("cannot strip every location: {cause}") }
 }
 
-pub(super) struct Audit {
-    /// The paths that the locations held, and the starts of nested bytecode, which has locations of its own.
-    patterns: AhoCorasick,
+/// The magic number of bytecode, raw and in base64. A nested module has locations of its own.
+const NESTED_BYTECODE: [&[u8]; 2] = [&MAGIC, b"TUzvU"];
+/// The words that start a location or a path in the text of an attribute, each with the bracket or sign that follows.
+const LOCATION_SYNTAX: [(&str, u8); 4] = [("loc", b'('), ("di_file", b'<'), ("includePath", b'='), ("apinotes", b'=')];
+
+pub(super) struct Audit<'a> {
+    pub paths: &'a SourcePaths,
 }
 
-impl Audit {
-    /// The magic number, raw and in base64.
-    const NESTED_BYTECODE: [&[u8]; 2] = [&MAGIC, b"TUzvU"];
-
-    /// An audit for the paths that a context holds before it is stripped.
-    pub fn new(ctx: &Context) -> EditResult<Self> {
-        let mut is_listed = IdMap::<Str, bool>::default();
-        let files = ctx.attrs().filter_map(|attr| match ctx[attr] {
-            AttrKind::FileLocation { file, .. } | AttrKind::FileRange { file, .. } => Some(file),
-            _ => None,
-        });
-        let files = files.filter(|&file| !std::mem::replace(&mut is_listed[file], true)).map(|file| &ctx[file]);
-        // A name with no folder, such as `-`, would be found in many an innocent string.
-        let paths = files.filter(|file| file.len() > 1 && memchr::memchr2(b'/', b'\\', file).is_some());
-        let patterns = AhoCorasick::new(Self::NESTED_BYTECODE.into_iter().chain(paths))
-            .map_err(|error| refusal(None, format!("too many source paths to search for: {error}")))?;
-        Ok(Self { patterns })
-    }
-
+impl Audit<'_> {
     pub fn check(&self, module: &Module) -> EditResult {
         let ctx = &module.ctx;
         let mut search = Search::new(|ctx: &Context, entity| self.own_obstacle(ctx, entity).is_some());
@@ -65,6 +51,9 @@ impl Audit {
         if let Some(obstacle) = op.body.properties(op.id).and_then(|properties| obstacle_in(properties.into())) {
             return Some(format!("the properties of `{name}` hold {obstacle}"));
         }
+        if let Some(obstacle) = obstacle_in(op.body.attributes(op.id).into()) {
+            return Some(format!("the names of the attributes of `{name}` hold {obstacle}"));
+        }
         let mut values = op.results().iter().chain(op.body.block_arguments(op.id));
         let obstacle = values.find_map(|value| obstacle_in(op.body.value_type(value).into()))?;
         Some(format!("a type in `{name}` holds {obstacle}"))
@@ -82,6 +71,11 @@ impl Audit {
                 AttrKind::Undecoded { dialect, .. } => undecoded(dialect),
                 AttrKind::Verbatim { dialect, body, .. } => self.obstacle_in_verbatim(&ctx[dialect], &ctx[body]),
                 AttrKind::String(value) | AttrKind::TypedString { value, .. } => self.obstacle_in_string(&ctx[value]),
+                AttrKind::SymbolRef { root, .. } => self.obstacle_in_string(&ctx[root]),
+                AttrKind::Dictionary(entries) => {
+                    ctx[entries].iter().find_map(|entry| self.obstacle_in_string(&ctx[entry.name]))
+                }
+                AttrKind::DenseResource { resource, .. } => self.obstacle_in_string(&ctx[ctx[resource].key]),
                 AttrKind::DenseStrings { strings, .. } => {
                     ctx[strings].iter().find_map(|&string| self.obstacle_in_string(&ctx[string]))
                 }
@@ -91,21 +85,25 @@ impl Audit {
     }
 
     fn obstacle_in_verbatim(&self, dialect: &[u8], text: &[u8]) -> Option<String> {
-        let starts_word =
-            |at: usize| !text[..at].last().is_some_and(|&byte| byte == b'_' || byte.is_ascii_alphanumeric());
-        let find = |word: &'static str| memchr::memmem::find_iter(text, word).filter(|&at| starts_word(at));
-        if find("loc(").any(|at| !text[at..].starts_with(b"loc(unknown)")) || find("di_file<").next().is_some() {
+        if LOCATION_SYNTAX.into_iter().any(|(word, sign)| has_construct(text, word, sign)) {
             return Some(format!("a location in text of the dialect `{}`, which no table describes", Escaped(dialect)));
         }
         self.obstacle_in_string(text)
     }
 
     fn obstacle_in_string(&self, string: &[u8]) -> Option<String> {
-        let found = &string[self.patterns.find(string)?.range()];
-        Some(if Self::NESTED_BYTECODE.contains(&found) {
-            "a string of nested bytecode, which has locations of its own".to_owned()
-        } else {
-            format!("a string with the source path \"{}\"", Escaped(found))
-        })
+        if NESTED_BYTECODE.iter().any(|magic| memchr::memmem::find(string, magic).is_some()) {
+            return Some("a string of nested bytecode, which has locations of its own".to_owned());
+        }
+        Some(format!("a string with the source path \"{}\"", Escaped(&self.paths.find_in_text(string)?)))
     }
+}
+
+/// Whether text has `word` and then `sign`, with any white space or a comment between. `loc(unknown)` does not count.
+fn has_construct(text: &[u8], word: &str, sign: u8) -> bool {
+    memchr::memmem::find_iter(text, word).any(|at| {
+        let starts_word = !text[..at].last().is_some_and(|&byte| byte == b'_' || byte.is_ascii_alphanumeric());
+        let rest = text[at + word.len()..].trim_ascii_start();
+        starts_word && (rest.starts_with(b"//") || rest.starts_with(&[sign])) && !rest.starts_with(b"(unknown)")
+    })
 }

@@ -136,7 +136,7 @@ proptest! {
             load(attribute, "iree-3.14").unwrap().save(&SaveOptions::default()).unwrap().to_vec().unwrap()
         };
         let pattern = format!("0x{:X} : {}", bits >> (128 - kind.width()), kind.name());
-        prop_assert_eq!(written(&reprint(&pattern)), written(&pattern));
+        prop_assert_eq!(written(&reprint_in("iree-3.14", &pattern)), written(&pattern));
     }
 
     #[test]

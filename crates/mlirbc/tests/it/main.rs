@@ -2,6 +2,7 @@
 
 mod build;
 mod diff;
+mod editing;
 mod equality;
 mod inspect;
 mod limits;

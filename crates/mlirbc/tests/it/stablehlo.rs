@@ -84,7 +84,7 @@ fn vhlo_that_jaxlib_lacks_is_read_and_kept_but_not_written_for_it() {
         let error = document.save(&SaveOptions::default()).err().unwrap().to_string();
         assert!(error.contains(reason), "{error}");
 
-        let newer = SaveOptions { producer: Some("StableHLO_v1.99.0".into()), ..SaveOptions::default() };
+        let newer = SaveOptions { producer: Some("a newer build".into()), ..SaveOptions::default() };
         let bytes = document.save(&newer).unwrap().to_vec().unwrap();
         mlirbc::golden::assert_matches(function(op), &bytes);
         let read = Document::load(bytes, &LoadOptions::default()).unwrap();

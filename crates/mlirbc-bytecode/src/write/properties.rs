@@ -2,33 +2,36 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
 
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use mlirbc_builtin::Sink;
 use mlirbc_container::{Escaped, Version};
-use mlirbc_ir::{Attr, AttrKind, Context, Id, IdMap, Module, NamedAttr, Op, OpName, OpRef, Str};
+use mlirbc_ir::{Attr, AttrKind, Context, Dictionaries, Id, IdMap, Module, Op, OpName, OpRef, Str};
 use mlirbc_tables::{OpDef, OpView, Profile, PropertyDef};
 use mlirbc_text::{EntryParser, Grammar};
 use smallvec::SmallVec;
 
-use super::{Result, WriteError};
+use super::dictionaries::{as_in_original, merge, number, slot_named};
+use super::target::Placement;
+use super::{Result, Target, WriteError};
 use crate::layout::{Form, MAX_SPARSE_INDEX_BITS, Slot, Versions, slots};
-use crate::stored::{Adapter, Dictionaries, is_adapted};
+use crate::stored::{Adapter, is_adapted};
 
-/// The shape of every op. Ops of one name with equal properties and attributes share theirs.
+/// How each op is split into a dictionary and a blob. Ops of one name with equal properties and attributes share theirs.
 #[derive(Default)]
-pub(super) struct Shapes {
+pub(super) struct StoredProperties {
     of_op: IdMap<Op, u32>,
     renamed: IdMap<OpName, Option<OpName>>,
-    shapes: Vec<Shape>,
+    /// By the name in the file.
+    registered: IdMap<OpName, bool>,
+    splits: Vec<Split>,
     fields: Vec<Field>,
 }
 
-struct Shape {
+struct Split {
     dictionary: Attr,
-    /// Its blob's fields in [`Shapes::fields`]. Without any it has no blob.
+    /// Its blob's fields in [`StoredProperties::fields`]. Without any it has no blob.
     fields: Range<u32>,
 }
 
@@ -56,9 +59,9 @@ struct OpKind<'a> {
 }
 
 impl<'a> OpKind<'a> {
-    fn new(ctx: &Context, def: &'a OpDef, profile: &Profile, container: Version) -> Self {
-        let dialect = def.name.split('.').next().and_then(|name| profile.dialect(name.as_bytes())?.version);
-        let layout = slots(def, Versions { container, dialect, switches: profile.switches() });
+    fn new(ctx: &Context, def: &'a OpDef, target: &Target<'_>) -> Self {
+        let dialect = def.name.split('.').next().and_then(|name| target.dialect_version_number(name.as_bytes()));
+        let layout = slots(def, Versions { container: target.version, dialect, switches: target.profile.switches() });
         Self {
             def,
             names: layout.iter().map(|slot| ctx.find_str(slot.property.name_in_bytecode())).collect(),
@@ -78,20 +81,22 @@ impl<'a> OpKind<'a> {
     }
 }
 
-impl Shapes {
-    pub fn of(module: &Module, grammar: &Grammar, version: Version, ctx: &mut Cow<'_, Context>) -> Result<Self> {
+impl StoredProperties {
+    pub fn of(module: &Module, grammar: &Grammar, target: &Target<'_>, ctx: &mut Cow<'_, Context>) -> Result<Self> {
         let (body, profile) = (&module.body, &grammar.profile);
-        let defs: Vec<Option<Arc<OpDef>>> = module.ctx.op_names().map(|name| profile.op(&module.ctx[name])).collect();
-        let kinds: Vec<_> = defs.iter().map(|def| Some(OpKind::new(ctx, def.as_ref()?, profile, version))).collect();
+        let ways: Vec<_> = module.ctx.op_names().map(|name| target.op(&module.ctx[name])).collect();
+        let kinds: Vec<_> = ways.iter().map(|way| Some(OpKind::new(ctx, way.def.as_ref()?, target))).collect();
         let mut this = Self { of_op: IdMap::with_len(body.op_count()), ..Self::default() };
-        for (name, def) in module.ctx.op_names().zip(&defs) {
+        for (name, way) in module.ctx.op_names().zip(&ways) {
             this.renamed[name] =
-                def.as_ref().and_then(|def| def.stored_name.as_ref()).map(|old| ctx.to_mut().op_name(old));
+                way.def.as_ref().and_then(|def| def.stored_name.as_ref()).map(|old| ctx.to_mut().op_name(old));
+            let stored_name = this.stored_name(name);
+            this.registered[stored_name] |= way.is_registered;
         }
 
         let mut parser = EntryParser::new(grammar);
         let (mut known, uses_caches) = (HashMap::new(), grammar.execution.uses_caches());
-        let mut shape_of = |this: &mut Self, op: Op| {
+        let mut split_of = |this: &mut Self, op: Op| {
             let (name, mut held) = (body.name(op), (body.properties(op), body.attributes(op)));
             let kind = kinds[name.index()].as_ref();
             if let Some(kind) = kind.filter(|kind| kind.has_absent_groups) {
@@ -101,16 +106,24 @@ impl Shapes {
             if uses_caches && let Entry::Occupied(entry) = entry {
                 return Ok(*entry.get());
             }
+            let way = &ways[name.index()];
+            if let Some((def, original)) = way.def.as_ref().zip(way.original) {
+                held = as_in_original(ctx.to_mut(), &mut parser, def, original, held);
+            }
             if let Some(&OpKind { def, is_adapted: true, .. }) = kind {
                 held = Adapter { def, profile, parser: &mut parser }.store(ctx.to_mut(), held)?;
             }
-            this.add(ctx, kind, version, held).map(|shape| *entry.insert(shape).get())
+            // Properties that are no dictionary have no names to go by among the attributes.
+            let is_nameless = held.0.is_some_and(|properties| ctx.as_dictionary(properties).is_none());
+            let stays_whole = is_nameless && !way.is_registered && target.version.has_properties();
+            let placement = if stays_whole { Placement::Attribute } else { way.placement };
+            this.add(ctx, kind, placement, target.version, held).map(|split| *entry.insert(split).get())
         };
         for (count, op) in body.walk(module.root).enumerate() {
             if count == body.op_count() {
                 return Err(WriteError::new("an op is in two places"));
             }
-            this.of_op[op] = shape_of(&mut this, op).map_err(|cause| WriteError::at(module.op(op), cause))?;
+            this.of_op[op] = split_of(&mut this, op).map_err(|cause| WriteError::at(module.op(op), cause))?;
         }
         Ok(this)
     }
@@ -121,10 +134,16 @@ impl Shapes {
         self.renamed[name].unwrap_or(name)
     }
 
+    /// Whether the file says that its writer knew the ops that it stores under a name.
+    pub fn is_registered(&self, stored_name: OpName) -> bool {
+        self.registered[stored_name]
+    }
+
     fn add(
         &mut self,
         ctx: &mut Cow<'_, Context>,
         kind: Option<&OpKind<'_>>,
+        placement: Placement,
         version: Version,
         (properties, mut dictionary): Dictionaries,
     ) -> Outcome<u32> {
@@ -136,14 +155,14 @@ impl Shapes {
             return Err("its attributes are not a dictionary".into());
         }
         match (kind, properties) {
-            (_, Some(properties)) if !version.has_properties() => {
+            (_, Some(properties)) if placement == Placement::Dictionary => {
                 dictionary = merge(ctx, kind.map(|kind| &kind.layout[..]), version, properties, dictionary)?;
             }
-            (Some(kind), _) if version.has_properties() => self.add_fields(ctx, kind, properties)?,
+            (Some(kind), _) if placement == Placement::Layout => self.add_fields(ctx, kind, properties)?,
             (_, properties) => self.fields.extend(properties.map(Field::Attr)),
         }
-        self.shapes.push(Shape { dictionary, fields: start..self.fields.len() as u32 });
-        Ok(self.shapes.len() as u32 - 1)
+        self.splits.push(Split { dictionary, fields: start..self.fields.len() as u32 });
+        Ok(self.splits.len() as u32 - 1)
     }
 
     fn add_fields(&mut self, ctx: &Context, kind: &OpKind<'_>, properties: Option<Attr>) -> Outcome<()> {
@@ -197,14 +216,14 @@ impl Shapes {
         Some(())
     }
 
-    /// The position of an op's shape among the [`count`](Self::count) that there are.
+    /// The position of an op's split among the [`count`](Self::count) that there are.
     #[inline]
     pub fn index(&self, op: Op) -> usize {
         self.of_op[op] as usize
     }
 
     pub fn count(&self) -> usize {
-        self.shapes.len()
+        self.splits.len()
     }
 
     /// Whether any blob refers to the string table.
@@ -215,17 +234,17 @@ impl Shapes {
     /// The dictionary to write, unless it is empty.
     #[inline]
     pub fn dictionary(&self, op: Op) -> Option<Attr> {
-        Some(self.shapes[self.index(op)].dictionary).filter(|&dictionary| dictionary != Attr::EMPTY_DICTIONARY)
+        Some(self.splits[self.index(op)].dictionary).filter(|&dictionary| dictionary != Attr::EMPTY_DICTIONARY)
     }
 
     #[inline]
     pub fn has_blob(&self, op: Op) -> bool {
-        !self.shapes[self.index(op)].fields.is_empty()
+        !self.splits[self.index(op)].fields.is_empty()
     }
 
     #[inline]
     pub fn encode_blob(&self, op: Op, sink: &mut impl Sink) {
-        let Range { start, end } = self.shapes[self.index(op)].fields;
+        let Range { start, end } = self.splits[self.index(op)].fields;
         for &field in &self.fields[start as usize..end as usize] {
             match field {
                 Field::Varint(number) => sink.varint(number),
@@ -243,65 +262,6 @@ impl Shapes {
 fn key(name: OpName, (properties, attributes): Dictionaries) -> u128 {
     let properties = properties.map_or(0, |properties| properties.index() + 1);
     (properties as u128) << 64 | (attributes.index() as u128) << 32 | name.index() as u128
-}
-
-fn slot_named<'a>(layout: &[Slot<'a>], name: &[u8]) -> Option<Slot<'a>> {
-    layout.iter().copied().find(|slot| slot.property.name_in_bytecode().as_bytes() == name)
-}
-
-/// The value of a flag or an integer. One that is absent has its default.
-fn number(ctx: &Context, property: &PropertyDef, value: Option<Attr>) -> Option<i64> {
-    match (value, property.presence.default_value().and_then(|default| default.split(' ').next())) {
-        (Some(Attr::UNIT), _) | (None, Some("true" | "unit")) => Some(1),
-        (Some(value), _) => ctx.as_integer(value),
-        (None, None | Some("false")) => Some(0),
-        (None, Some(digits)) => digits.parse().ok(),
-    }
-}
-
-/// The one dictionary that stands for both, in a version that has no properties.
-fn merge(
-    ctx: &mut Cow<'_, Context>,
-    layout: Option<&[Slot<'_>]>,
-    version: Version,
-    properties: Attr,
-    attributes: Attr,
-) -> Outcome<Attr> {
-    let refuse = |what: String| format!("bytecode version {version} has no place for {what}; version 5 has");
-    let inherent =
-        ctx.as_dictionary(properties).ok_or_else(|| refuse("properties that are not a dictionary".into()))?;
-    let mut merged = SmallVec::<NamedAttr, 16>::from(ctx.as_dictionary(attributes).unwrap_or_default());
-    let discardable = merged.len();
-    for &entry in inherent {
-        let name = &ctx[entry.name];
-        match layout.and_then(|layout| slot_named(layout, name)) {
-            Some(slot) if !slot.property.storage.is_attribute() => {
-                if !is_default(ctx, slot, entry.value) {
-                    return Err(refuse(format!("the property '{}'", Escaped(name))));
-                }
-            }
-            _ if merged[..discardable].binary_search_by(|other| ctx[other.name].cmp(name)).is_ok() => {
-                return Err(refuse(format!("both a property and an attribute '{}'", Escaped(name))));
-            }
-            _ => merged.push(entry),
-        }
-    }
-    Ok(match merged.len() {
-        len if len == discardable => attributes,
-        len if len == inherent.len() && discardable == 0 => properties,
-        _ => ctx.to_mut().dictionary(&mut merged),
-    })
-}
-
-/// Whether a property that is not an attribute has the value that a reader gives it when it is not stored.
-fn is_default(ctx: &Context, Slot { property, form }: Slot<'_>, value: Attr) -> bool {
-    match form {
-        Form::OptionalInteger => value == Attr::EMPTY_ARRAY,
-        Form::String => ctx.as_string(value).is_some_and(|string| {
-            property.presence.default_value().unwrap_or_default().trim_matches('"').as_bytes() == string
-        }),
-        _ => number(ctx, property, Some(value)).is_some_and(|value| Some(value) == number(ctx, property, None)),
-    }
 }
 
 // array ::= flagged(count, 0) number*  |  flagged(non-zero count, 1) (index-bits (number << index-bits | index)+)?
