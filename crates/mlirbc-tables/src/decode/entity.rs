@@ -52,6 +52,7 @@ impl<'a> Apply<'a> for EntityDecoder<'a> {
             "encoding" if edit == Edit::Remove => self.encodings.clear(),
             "encoding" => self.encodings.push(line),
             "stands-for" => def.stands_for = setting(line, edit)?,
+            "with" => def.data.apply(line, edit)?,
             "alias" => def.alias = setting(line, edit)?.map(Alias::Fixed),
             "alias-hook" => def.alias = setting(line, edit)?.map(Alias::Hook),
             _ => return self.syntax.apply(line, edit, "an attribute or type"),

@@ -2,7 +2,7 @@
 
 use mlirbc_ir::{Attr, AttrKind, Context, Entity, TypeKind};
 
-use super::{AttrClass, Encoding, Syntax};
+use super::{AttrClass, Encoding, HookData, Syntax};
 
 /// One attribute or type of a dialect.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,10 +21,12 @@ pub struct EntityDef {
     pub alias: Option<Alias>,
     /// Its native forms in bytecode. A value takes the first that can hold it, or else is stored as text.
     pub encodings: Vec<Encoding>,
-    /// The builtin type that a type mirrors: a scalar's name, or `complex` or `tensor` with their parameters.
+    /// What it mirrors: a builtin scalar's name, `complex` or `tensor` with their parameters, or a full name.
     pub stands_for: Option<String>,
     /// Whether the producer lacks it, so that it can only be read.
     pub absent: bool,
+    /// Facts for the code that converts it.
+    pub data: HookData,
 }
 
 /// Where the alias of an attribute or type comes from.

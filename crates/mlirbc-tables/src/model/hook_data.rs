@@ -11,6 +11,16 @@ pub enum Term {
     List(Vec<Term>),
 }
 
+impl Term {
+    /// The text of a word.
+    pub fn as_word(&self) -> Option<&str> {
+        match self {
+            Self::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+}
+
 /// The `with NAME TERMS` lines of an entry.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct HookData(pub(crate) Vec<(String, Vec<Term>)>);
