@@ -11,6 +11,7 @@ use mlirbc_ir::{Attr, AttrKind, Blob, Context, Entity, ExternalResources, IdMap,
 use mlirbc_tables::{Kind, Profile};
 use mlirbc_text::{EntryParser, Grammar};
 
+use super::distinct::DistinctTexts;
 use super::properties::OpKind;
 use crate::native::{self, Codec, NativeSource};
 
@@ -27,6 +28,7 @@ pub struct Decoder<'a> {
     text_parser: EntryParser,
     /// For text that the dialect's table does not accept, and that is then kept as it is.
     verbatim_parser: Option<EntryParser>,
+    distinct_texts: DistinctTexts,
     strings: Vec<Option<Str>>,
     attrs: Vec<State<Attr>>,
     types: Vec<State<Type>>,
@@ -82,6 +84,7 @@ impl<'a> Decoder<'a> {
             parser: EntryParser::new(grammar),
             text_parser: EntryParser::new(&grammar.as_stored()),
             verbatim_parser: None,
+            distinct_texts: DistinctTexts::default(),
             strings: vec![None; tables.strings.iter().len()],
             attrs: vec![State::Unread; tables.attributes.len()],
             types: vec![State::Unread; tables.types.len()],
@@ -294,7 +297,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn decode_text(&mut self, kind: EntryKind, entry: Entry<'a>) -> Result<Entity> {
-        let text = entry.text()?;
+        let text = &*self.distinct_texts.keep_apart(entry.text()?);
         let parse = |parser: &mut EntryParser, ctx: &mut Context| match kind {
             EntryKind::Attribute => parser.attribute(ctx, text).map(Entity::from),
             EntryKind::Type => parser.ty(ctx, text).map(Entity::from),

@@ -1,6 +1,7 @@
 //! Reading: one walk over the IR, which decodes each table entry when something first refers to it.
 
 mod decoder;
+mod distinct;
 mod header;
 mod ops;
 mod properties;

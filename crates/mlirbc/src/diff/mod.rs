@@ -19,6 +19,7 @@
 mod align;
 mod attributes;
 mod collector;
+pub(crate) mod conversion;
 mod distinct;
 mod edits;
 mod encoding;
@@ -47,6 +48,7 @@ use mlirbc_ir::parallel::join;
 use self::attributes::AttributeComparer;
 pub use self::collector::DiffOptions;
 use self::collector::Findings;
+use self::conversion::{Conversion, Settings, convert_to_compare};
 use self::entity_hashes::Seed;
 pub use self::finding::{Cause, Diff, Finding, Site};
 use self::matching::Matching;
@@ -55,7 +57,6 @@ use self::pair::Pair;
 pub use self::pair::Side;
 use self::tables::File;
 use self::view::View;
-use crate::golden::{self, Settings};
 use crate::{Error, LoadOptions, Result, SaveOptions};
 
 /// Below this many bytes, a second thread costs more than it saves.
@@ -99,8 +100,8 @@ pub fn compare(
     let with_text = |model: Operand, text: &Bytes, side: Side| {
         let save = SaveOptions { verify: false, ..SaveOptions::default() };
         let settings = Settings { load: load.clone(), save, ..Settings::default() };
-        let converted = golden::convert_to_compare(text, &model, &settings).map_err(|error| side.blame(error))?;
-        golden::compare_converted(model, converted, side, options)
+        let converted = convert_to_compare(text, &model, &settings).map_err(|error| side.blame(error))?;
+        compare_converted(model, converted, side, options)
     };
     match (is_bytecode(&old), is_bytecode(&new)) {
         (true, true) if old == new => {
@@ -115,8 +116,29 @@ pub fn compare(
     }
 }
 
+/// Compares bytecode with a conversion, which is on `side`.
+pub(crate) fn compare_converted(
+    model: Operand,
+    Conversion { text, bytecode, profile }: Conversion,
+    side: Side,
+    options: &DiffOptions,
+) -> Result<Diff, DiffError> {
+    if bytecode.equals(&model.bytes) {
+        return Ok(Diff::default());
+    }
+    // Reading the bytes back shows what an old version or another target has made of the text.
+    let load = LoadOptions { profile: Some(profile), dialects: text.dialects.clone(), ..LoadOptions::default() };
+    let bytes = bytecode.to_vec().map_err(|error| side.blame(error))?;
+    let mut converted = Operand::load(bytes.into(), &load).map_err(|error| side.blame(error))?;
+    converted.document.point_into_text_of(text);
+    match side {
+        Side::Old => compare_operands(converted, model, options),
+        Side::New => compare_operands(model, converted, options),
+    }
+}
+
 /// Compares two texts, or two bytecode files.
-pub(crate) fn compare_operands(old: Operand, new: Operand, options: &DiffOptions) -> Result<Diff, DiffError> {
+fn compare_operands(old: Operand, new: Operand, options: &DiffOptions) -> Result<Diff, DiffError> {
     let mut findings = Findings::new(options);
     let profiles = Pair { old: old.document.profile(), new: new.document.profile() };
     let mut moved = None;

@@ -106,6 +106,21 @@ fn blessing_never_splits_a_domain() {
 }
 
 #[test]
+fn distinct_attributes_of_an_unknown_dialect_stay_apart_although_their_entries_are_equal() {
+    let mut file = save(
+        r#""t.a"() {a = #t.id<distinct[0]<>, "distinct[0]">, b = #t.id<distinct[1]<>, "distinct[0]">} : () -> ()"#,
+    )
+    .to_vec();
+    let at = file.windows(3).position(|window| window == b"[1]").unwrap();
+    file[at + 1] = b'0';
+    let text = printed(stripped(&file.into()));
+    assert!(
+        text.contains(r#"a = #t.id<distinct[0]<>, "distinct[0]">, b = #t.id<distinct[1000]<>, "distinct[0]">"#),
+        "{text}"
+    );
+}
+
+#[test]
 fn sharing_that_no_string_can_keep_is_refused() {
     let group = r#"#group = #llvm.access_group<id = distinct[0]<>>
         "t.a"() {a = #group, b = #llvm.loop_annotation<parallelAccesses = #group>} : () -> ()"#;
