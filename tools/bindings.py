@@ -41,6 +41,10 @@ CLASSES = {
 # The arguments of a constructor that are no part of the op.
 PLUMBING = {"self", "results", "loc", "ip"}
 
+# A constructor makes a dialect's attribute by a builder whose name starts with that dialect's.
+BUILDER_CALL = re.compile(r"attributes\['(\w+)'\] = .*AttrBuilder.get\('((\w+)\.\w+)'\)")
+ENUM_BUILDER = re.compile(r"register_attribute_builder\(\"([\w.]+)\"\)\n.*\n.*parse\(f'#(\w+)[.<](\w+)")
+
 
 class Bindings:
     """One package's dialects."""
@@ -53,6 +57,10 @@ class Bindings:
         self.context.load_all_available_dialects()
         # The enum attributes that are spelled `#dialect.name<case>`. `definitions` finds them.
         self.bracketed: set[str] = set()
+        # The attribute that each op's property is, if it is a dialect's. Where only the dialect shows, `*` follows that.
+        self.dialect_attributes: dict[tuple[str, str], str] = {}
+        enums = "".join(path.read_text() for path in self.folder.glob("_*_enum_gen.py"))
+        self.built_by = {builder: f"{dialect}.{name}" for builder, dialect, name in ENUM_BUILDER.findall(enums)}
 
     def definitions(self) -> Definitions:
         """The ops and enums of every dialect."""
@@ -74,6 +82,8 @@ class Bindings:
         init = next((method for method in methods if method.name == "__init__"), None)
         getters = [method for method in methods if method.returns and len(method.args.args) == 1]
         defaults = self.defaults(name)
+        for attribute, builder, dialect in BUILDER_CALL.findall(ast.unparse(init)) if init else []:
+            self.dialect_attributes[name, attribute] = self.built_by.get(builder, f"{dialect}.*")
         lines = groups("operand", getters, constant(node, "_ODS_OPERAND_SEGMENTS"))
         lines += groups("result", getters, constant(node, "_ODS_RESULT_SEGMENTS"))
         lines += [attribute.line() for attribute in attributes(getters, init, defaults)]
@@ -168,9 +178,12 @@ def split_top_level(text: str) -> list[str]:
 
 
 def enum_cases(node: ast.ClassDef) -> list[str]:
-    numbers = {ast.unparse(item.targets[0]): item.value for item in node.body if isinstance(item, ast.Assign)}
+    numbers, number = {}, -1
+    for item in (item for item in node.body if isinstance(item, ast.Assign)):
+        number = number + 1 if ast.unparse(item.value) == "auto()" else ast.literal_eval(item.value)
+        numbers[ast.unparse(item.targets[0])] = number
     spellings = re.findall(r"if self is \w+\.(\w+):\s+return '(.*)'", ast.unparse(node))
-    return [f"case {quote(spelling)} {ast.unparse(numbers[member])}" for member, spelling in spellings]
+    return [f"case {quote(spelling)} {numbers[member]}" for member, spelling in spellings]
 
 
 def layout_table(entries: Definitions, dialect: str) -> str:

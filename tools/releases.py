@@ -9,6 +9,7 @@ Run it with a Python that has iree-base-compiler and jax. With --check nothing i
 
 import argparse
 import copy
+import fnmatch
 import re
 import sys
 import tempfile
@@ -90,6 +91,8 @@ class Stack:
         self.rules = Rules()
         # The enums whose numbers are in files. The others are stored by name.
         self.numbered_enums: set[str] = set()
+        # See `Bindings`.
+        self.dialect_attributes: dict[tuple[str, str], str] = {}
         self.removed: list[Key] = []
         self.defined: Definitions = {}
         self.patches: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -123,9 +126,9 @@ class Stack:
                 self.respell(key, theirs[key])
         return self.text()
 
-    def advance_to_vendor(self, profile: str, theirs: Definitions, bracketed: set[str]) -> str:
-        theirs = dict(theirs)
-        for name in bracketed:
+    def advance_to_vendor(self, profile: str, theirs: Definitions, bindings: Bindings) -> str:
+        theirs, self.dialect_attributes = dict(theirs), bindings.dialect_attributes
+        for name in bindings.bracketed:
             lines = self.entries.get(("attr", name), [])
             theirs["attr", name] = [replace(it, rest=re.sub(r"^\$\w+$", r"`<` \g<0> `>`", it.rest)) for it in lines]
         return self.advance(profile, theirs, from_bindings=True)
@@ -161,7 +164,8 @@ class Stack:
         ours, theirs = self.ops[name], Op.of(lines)
         patch = patch_operands(ours, theirs.operands)
         # Bindings do not show a result that has no name.
-        if patch is None or not (from_bindings or have_a_count_in_common(ours.held.results, theirs.results)):
+        results_fit = from_bindings or have_a_count_in_common(ours.held.results, theirs.results)
+        if patch is None or not results_fit or not have_a_count_in_common(ours.held.regions, theirs.regions):
             self.define(("op", name), lines)
             return
         for held in list(ours.held.properties.values()):
@@ -169,7 +173,7 @@ class Stack:
             if not stored and held.stored == "dictionary":
                 stored = held  # Any op can have it in its dictionary.
             if stored and from_bindings:
-                stored = completed(stored, held)
+                stored = completed(stored, held, self.dialect_attributes.get((name, stored.name)))
             patch += patch_property(held, ours.stored[held.name], stored)
             ours.stored[held.name] = stored
         for added in theirs.properties.values():
@@ -268,11 +272,17 @@ def base_class(prop: Property) -> str:
     return SAME_ATTRIBUTE.get(prop.kind, prop.kind)
 
 
-def completed(stored: Property, held: Property) -> Property:
+def may_hold(held: Property, dialect_attribute: str) -> bool:
+    return held.kind == "any" or fnmatch.fnmatchcase(held.kind, f"attr={dialect_attribute}")
+
+
+def completed(stored: Property, held: Property, dialect_attribute: str | None) -> Property:
     """Adds what bindings do not show to a property, where they agree with the one that is known."""
     is_vague = base_class(stored) in ("any", base_class(held))
     if stored.stored != "attribute" and held.stored != "attribute":
         return held
+    if dialect_attribute and not may_hold(held, dialect_attribute):
+        return replace(stored, kind=f"attr={dialect_attribute}")
     if is_vague or (stored.typed_kind() == "integer" and held.kind.startswith("enum=")):
         stored = replace(stored, kind=held.kind, value_type=held.value_type)
     is_implied = held.presence.startswith("implied") and stored.presence == "optional"
@@ -299,12 +309,14 @@ def patch_property(held: Property, before: Property | None, now: Property | None
         return [f"property {held.name} stored=nowhere{presence}"] if before else []
     fields = []
     if not before or before.stored != now.stored:
-        fields.append("segments" if now.kind == "segments" else f"stored={now.stored}")
+        fields += ["segments"] if now.kind == "segments" else []
+        fields += [f"stored={now.stored}"] if now.kind != "segments" or now.stored != "attribute" else []
     is_converted = stored_class(now) != stored_class(held) and stored_class(held)[0] != "any"
     if stored_class(now) != stored_class(before or held) and stored_class(held)[0] != "any":
         fields.append(f"kept={quote(now.typed_kind())}")
-    # A default is written in the IR's terms, so that of a converted value stays.
-    keeps_default = is_converted and "=" in held.presence and now.presence != "required"
+    # A default is written in the IR's terms, so that of a converted value stays, unless it is another case.
+    is_other_case = now.kind.startswith("attr=") and bare(now.presence)[-1] != bare(held.presence)[-1]
+    keeps_default = is_converted and "=" in held.presence and now.presence != "required" and not is_other_case
     if (not before or bare(now.presence) != bare(before.presence)) and not keeps_default:
         fields.append(now.presence)
     return [" ".join(["property", held.name, *fields])] if fields else []
@@ -345,9 +357,7 @@ def main() -> int:
         own = "\n".join(it.read_text() for it in generated(profile).glob("*.table") if it.name != UPSTREAM)
         own_keys = definitions(parse(f"{HEADER}\n{own}")).keys()
         theirs = {key: lines for key, lines in bindings.definitions().items() if key not in own_keys}
-        paths[generated(profile) / UPSTREAM] = copy.deepcopy(base).advance_to_vendor(
-            profile, theirs, bindings.bracketed
-        )
+        paths[generated(profile) / UPSTREAM] = copy.deepcopy(base).advance_to_vendor(profile, theirs, bindings)
     for chain in CHAINS:
         stack = copy.deepcopy(base)
         for profile in chain:

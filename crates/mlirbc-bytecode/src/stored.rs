@@ -31,7 +31,9 @@ pub fn as_stored<'a>(module: &'a Module, grammar: &Grammar) -> Cow<'a, Module> {
     for (op, def) in ops {
         let Module { ctx, body, .. } = module.to_mut();
         let mut adapter = Adapter { def: &def, profile: &grammar.profile, parser: &mut parser };
-        if let Ok((properties, attributes)) = adapter.store(ctx, (body.properties(op), body.attributes(op))) {
+        if let Ok((properties, attributes)) =
+            adapter.adapt(ctx, (body.properties(op), body.attributes(op)), Place::Text)
+        {
             body.set_properties(op, properties.filter(|&properties| properties != Attr::EMPTY_DICTIONARY));
             body.set_attributes(op, attributes);
             body.set_name(op, ctx.op_name(def.stored_name.as_ref().unwrap_or(&def.name)));
@@ -74,9 +76,20 @@ pub(crate) struct Adapter<'a> {
 #[derive(Clone, Copy, PartialEq)]
 struct Form<'a>(&'a AttrClass, &'a Option<String>);
 
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Bytecode,
+    /// Generic form, which shows every property as an attribute.
+    Text,
+}
+
 impl Adapter<'_> {
     /// What the producer stores. Fails with the cause if it has no way to.
     pub fn store(&mut self, ctx: &mut Context, held: Dictionaries) -> Result<Dictionaries, String> {
+        self.adapt(ctx, held, Place::Bytecode)
+    }
+
+    fn adapt(&mut self, ctx: &mut Context, held: Dictionaries, place: Place) -> Result<Dictionaries, String> {
         let (def, profile) = (self.def, self.profile.name());
         ctx.map_entries(held, |ctx, entry| {
             let is_property = held
@@ -100,6 +113,11 @@ impl Adapter<'_> {
                 (Storage::Nowhere, _) => return Err(format!("{profile} does not have its property '{name}'")),
                 (Storage::Segments, _) => without_absent_groups(ctx, def, property, entry.value),
                 (_, Some((AttrClass::Unit, _))) if is_default || entry.value == Attr::FALSE => return Ok(None),
+                (storage, _) if place == Place::Bytecode && !storage.is_attribute() => Some(entry.value),
+                // Reading found no equal for this value in the IR's kind of attribute, and left it as it was.
+                (_, Some((class, _))) if class.admits(ctx, entry.value) && !property.class.admits(ctx, entry.value) => {
+                    Some(entry.value)
+                }
                 (_, Some((class, ty))) => {
                     self.convert(ctx, property, entry.value, held_form(property), Form(class, ty))
                 }
@@ -148,6 +166,12 @@ impl Adapter<'_> {
         match (from.0, to.0) {
             _ if from == to => Some(value),
             (_, AttrClass::Any) => Some(value),
+            // Flattening would lose the rows.
+            (AttrClass::Elements, AttrClass::Array) => None,
+            (AttrClass::Dictionary, AttrClass::String) => (value == Attr::EMPTY_DICTIONARY).then(|| ctx.string("")),
+            (AttrClass::String, AttrClass::Dictionary) => {
+                ctx.as_string(value)?.is_empty().then_some(Attr::EMPTY_DICTIONARY)
+            }
             (_, AttrClass::Array) => ctx.as_integers(value).map(|numbers| ctx.integer_array(Type::I64, &numbers)),
             (_, AttrClass::DenseArray(element)) => {
                 let element = type_named(Some(element))?;
@@ -161,7 +185,7 @@ impl Adapter<'_> {
                 ctx.dense_integers(ty, &numbers)
             }
             (AttrClass::Unit, AttrClass::Bool) => Some(Attr::TRUE),
-            (AttrClass::Bool, AttrClass::Unit) => Some(Attr::UNIT),
+            (AttrClass::Bool, AttrClass::Unit) => (value == Attr::TRUE).then_some(Attr::UNIT),
             (AttrClass::Integer | AttrClass::Bool, AttrClass::Integer | AttrClass::Bool) => {
                 let (ty, number) = (type_named(to.1.as_ref())?, ctx.as_integer(value)?);
                 Some(ctx.integer(ty, number)).filter(|&converted| ctx.as_integer(converted) == Some(number))

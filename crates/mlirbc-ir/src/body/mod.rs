@@ -317,6 +317,14 @@ impl Body {
         self.definitions[results.0.range()].fill(Definition::Result(op));
     }
 
+    /// Gives an op other regions.
+    pub(crate) fn set_regions(&mut self, op: Op, regions: &[Region]) {
+        for region in regions {
+            self.regions[region.index()].parent = Some(op);
+        }
+        self.ops[op.index()].regions = Span::append(&mut self.op_regions, regions);
+    }
+
     /// Changes the name of an op.
     pub fn set_name(&mut self, op: Op, name: OpName) {
         self.ops[op.index()].name = name;

@@ -89,6 +89,26 @@ impl Editor<'_> {
         Ok(op)
     }
 
+    /// Gives an op a region for each of `sources`: its region at that position, or else a new, empty one. Each region
+    /// that has blocks must be taken once.
+    pub fn arrange_regions(&mut self, op: Op, sources: &[Option<usize>]) -> EditResult {
+        self.require_op(op)?;
+        let old = self.op(op).regions().to_vec();
+        for (position, &region) in old.iter().enumerate() {
+            let count = sources.iter().filter(|&&source| source == Some(position)).count();
+            if count > 1 || (count == 0 && !self.module.body.blocks(region).is_empty()) {
+                let cause = format!("its region {position} would be lost or repeated");
+                return Err(self.cannot(EditErrorKind::StillUsed, "change", op, cause));
+            }
+        }
+        let body = &mut self.module.body;
+        let region =
+            |source: &Option<usize>| source.and_then(|it| old.get(it).copied()).unwrap_or_else(|| body.add_region());
+        let new: Vec<_> = sources.iter().map(region).collect();
+        body.set_regions(op, &new);
+        Ok(())
+    }
+
     /// Adds a block at the end of one of an op's regions. Its arguments have the op's location.
     pub fn add_block(&mut self, op: Op, region: usize, argument_types: &[Type]) -> EditResult<Block> {
         self.require_op(op)?;

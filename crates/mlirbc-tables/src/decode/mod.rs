@@ -142,6 +142,7 @@ impl Apply<'_> for DialectDef {
             "open-entities" => &mut self.open_entities,
             "layouts-only" => &mut self.layouts_only,
             "always-verified" => &mut self.always_verified,
+            "absent" => &mut self.absent,
             "bare-ops" => &mut self.bare_ops,
             _ => return Err(line.unknown("a dialect")),
         };

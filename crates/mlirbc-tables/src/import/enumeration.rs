@@ -58,10 +58,16 @@ struct Case<'a> {
 }
 
 fn cases(record: Record<'_>) -> impl Iterator<Item = Case<'_>> {
-    record.records("enumerants").map(|case| Case {
-        symbol: case.text("symbol").unwrap_or_default(),
-        spelling: case.raw_text("str").unwrap_or_default(),
-        value: case.integer("value").unwrap_or_default() as u64,
+    let mut next = 0;
+    record.records("enumerants").map(move |case| {
+        // ODS leaves a case with a negative number to C++, which counts on from the one before.
+        let value: u64 = case.integer("value").and_then(|value| value.try_into().ok()).unwrap_or(next);
+        next = value.wrapping_add(1);
+        Case {
+            symbol: case.text("symbol").unwrap_or_default(),
+            spelling: case.raw_text("str").unwrap_or_default(),
+            value,
+        }
     })
 }
 

@@ -34,6 +34,8 @@ pub struct DialectDef {
     pub layouts_only: bool,
     /// Whether its constraints hold in every release, so that the switch `structure_only` does not apply to it.
     pub always_verified: bool,
+    /// Whether the producer lacks it, so that it can only be read.
+    pub absent: bool,
     /// The version that bytecode states for it, if it states one.
     pub version: Option<u64>,
     /// Facts for the hooks of all its ops.

@@ -279,11 +279,9 @@ impl OpDef {
     /// Whether the op has [`OPERAND_SEGMENTS`] or [`RESULT_SEGMENTS`], which come last.
     #[inline]
     pub fn has_segments(&self, name: &str) -> bool {
-        self.properties
-            .iter()
-            .rev()
-            .take(2)
-            .any(|property| property.name == name && property.storage != Storage::Dictionary)
+        // An op without segments may still be given an attribute of that name.
+        let is_ordinary = |it: &PropertyDef| it.storage == Storage::Dictionary && it.presence == Presence::Optional;
+        self.properties.iter().rev().take(2).any(|property| property.name == name && !is_ordinary(property))
     }
 
     /// The groups whose sizes a property of segment sizes holds.

@@ -5,6 +5,7 @@
 
 mod complete;
 mod entities;
+mod groups;
 mod ops;
 
 use mlirbc_ir::{EditError, EditResult, Module, OpRef};

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 use mlirbc_ir::{
     Attr, AttrKind, Context, Dictionaries, EditResult, Editor, IdMap, Module, NamedAttr, Op, OpName, OpSpec, Position,
-    Type,
 };
 use mlirbc_tables::{AttrClass, OPERAND_SEGMENTS, OpDef, OpView, Presence, PropertyDef, Storage};
 use mlirbc_text::FinishHook;
-use smallvec::SmallVec;
 
+use super::groups::Regrouping;
 use super::{Outcome, Parsers, Route, refusal};
 
 /// `completed` are ops that fitted the source's definitions before a hook changed them.
@@ -46,6 +45,7 @@ struct Pair {
     source: Option<Arc<OpDef>>,
     target: Option<Arc<OpDef>>,
     finish: Option<FinishHook>,
+    regrouping: Option<Regrouping>,
 }
 
 struct Mover<'a> {
@@ -57,14 +57,13 @@ struct Mover<'a> {
 
 impl Mover<'_> {
     fn pair(&mut self, ctx: &mut Context, name: OpName) -> Pair {
-        Pair {
-            source: self.route.from.profile.op(&ctx[name]),
-            target: self.route.to.profile.op(&ctx[name]),
-            finish: self.parsers.target.finish_hook(ctx, name),
-        }
+        let [source, target] = [self.route.from, self.route.to].map(|grammar| grammar.profile.op(&ctx[name]));
+        let regrouping = source.as_ref().zip(target.as_ref()).map(|(source, target)| Regrouping::new(source, target));
+        Pair { source, target, finish: self.parsers.target.finish_hook(ctx, name), regrouping }
     }
 
-    fn op(&mut self, editor: &mut Editor<'_>, op: Op, Pair { source, target, finish }: &Pair) -> EditResult {
+    fn op(&mut self, editor: &mut Editor<'_>, op: Op, pair: &Pair) -> EditResult {
+        let Pair { source, target, finish, regrouping } = pair;
         let (profile, source) = (&self.route.to.profile, source.as_deref());
         let refuse = |editor: &Editor<'_>, cause: String| Err(refusal(editor.op(op), cause));
         let Module { ctx, body, .. } = editor.module();
@@ -76,7 +75,21 @@ impl Mover<'_> {
             return refuse(editor, format!("{} does not have this op", profile.name()));
         };
         let did_fit = self.completed.contains(&op) || source.is_some_and(|def| fits(OpView { op: editor.op(op), def }));
+        let other_values = || format!("it has other operands or results in {}", profile.name());
 
+        let mut operands = None;
+        if let Some((def, regrouping)) = source.zip(regrouping.as_ref()) {
+            let view = OpView { op: editor.op(op), def };
+            if let Some(lost) = regrouping.lost_region(view) {
+                return refuse(
+                    editor,
+                    format!("{} does not have its region '{}'", profile.name(), def.regions[lost].name),
+                );
+            }
+            let Ok(regrouped) = regrouping.operands(view, target) else { return refuse(editor, other_values()) };
+            operands = regrouped;
+            regrouping.move_regions(editor, op)?;
+        }
         let moved = match self.moved.get(&key) {
             Some(&moved) => moved,
             None => match self.dictionaries(editor.ctx(), source, target, given) {
@@ -85,6 +98,7 @@ impl Mover<'_> {
             },
         };
         editor.convert_op(op, name, moved)?;
+        operands.map_or(Ok(()), |operands| operands.set(editor, op, target))?;
         if let Some(finish) = finish {
             let Module { ctx, body, .. } = editor.unchecked();
             finish(ctx, body, op, profile);
@@ -94,7 +108,7 @@ impl Mover<'_> {
         }
 
         if did_fit && !fits(OpView { op: editor.op(op), def: target }) {
-            return refuse(editor, format!("it has other operands or results in {}", profile.name()));
+            return refuse(editor, other_values());
         }
         let is_missing = |property: &&PropertyDef| {
             property.presence == Presence::Required
@@ -114,14 +128,14 @@ impl Mover<'_> {
         given: Dictionaries,
     ) -> Outcome<Dictionaries> {
         let (properties, attributes) = ctx.map_entries(given, |ctx, entry| {
-            let Some((source, ours)) = source.and_then(|def| Some((def, def.property(&ctx.lossy(entry.name))?))) else {
+            let Some(ours) = source.and_then(|def| def.property(&ctx.lossy(entry.name))) else {
                 return Ok(Some(entry));
             };
             // A `complete` hook may have made an ordinary attribute of a property.
             if ours.storage == Storage::Attribute && ctx.as_dictionary(given.1).is_some_and(|it| it.contains(&entry)) {
                 return Ok(Some(entry));
             }
-            let value = self.value(ctx, (source, ours), target, entry.value);
+            let value = self.value(ctx, ours, target, entry.value);
             let value = value.map_err(|cause| format!("in its property '{}': {cause}", ours.name))?;
             Ok(value.map(|value| NamedAttr { value, ..entry }))
         })?;
@@ -132,13 +146,7 @@ impl Mover<'_> {
     }
 
     /// The value that one property has in the target, unless it goes.
-    fn value(
-        &mut self,
-        ctx: &mut Context,
-        (source, ours): (&OpDef, &PropertyDef),
-        target: &OpDef,
-        value: Attr,
-    ) -> Outcome<Option<Attr>> {
+    fn value(&mut self, ctx: &mut Context, ours: &PropertyDef, target: &OpDef, value: Attr) -> Outcome<Option<Attr>> {
         let profile = self.route.to.profile.name();
         let Some(theirs) = target.property(&ours.name) else {
             return match ours.storage {
@@ -152,33 +160,16 @@ impl Mover<'_> {
             (AttrClass::Enum(from), AttrClass::Enum(to), AttrKind::Integer { ty, bits }) => {
                 ctx.integer(ty, self.route.case(from, to, bits as i64)?)
             }
-            _ if ours.storage == Storage::Segments => {
-                let sizes = regroup(ctx, value, (source, ours), (target, theirs));
-                sizes.ok_or_else(|| format!("the op has other operand groups in {profile}"))?
+            (_, class, _) if class.admits(ctx, value) || theirs.class_in_bytecode().admits(ctx, value) => value,
+            // A flag that is false in the source is absent in the target.
+            (AttrClass::Unit, AttrClass::Unit, _) if value == Attr::FALSE => {
+                return Ok((theirs.presence != Presence::Optional).then_some(value));
             }
-            (_, class, _) if class.admits(ctx, value) || !ours.class.admits(ctx, value) => value,
+            // What is invalid already is left to the verifier.
+            _ if !ours.class.admits(ctx, value) && !ours.class_in_bytecode().admits(ctx, value) => value,
             _ => return Err(format!("it is another kind of attribute in {profile}")),
         }))
     }
-}
-
-/// Segment sizes for the target's groups. A group that only one side has must be empty.
-fn regroup(
-    ctx: &mut Context,
-    sizes: Attr,
-    source: (&OpDef, &PropertyDef),
-    target: (&OpDef, &PropertyDef),
-) -> Option<Attr> {
-    let (ours, theirs) = (source.0.segment_groups(source.1), target.0.segment_groups(target.1));
-    if ours.len() == theirs.len() {
-        return Some(sizes);
-    }
-    let sizes = ctx.as_integers(sizes)?;
-    let size_of =
-        |name: &str| ours.iter().zip(&sizes).find(|(group, _)| group.name == name).map_or(0, |(_, &size)| size);
-    let regrouped: SmallVec<i64, 8> = theirs.iter().map(|group| size_of(&group.name)).collect();
-    let non_zero = |sizes: &SmallVec<i64, 8>| sizes.iter().copied().filter(|&size| size != 0).collect::<Vec<_>>();
-    (non_zero(&sizes) == non_zero(&regrouped)).then(|| ctx.dense_array(Type::I32, &regrouped))
 }
 
 /// Exchanges the terminator that the source implies, where it holds nothing, for the target's.
