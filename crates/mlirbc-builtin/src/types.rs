@@ -25,6 +25,7 @@ pub(crate) mod code {
     pub const FIRST_SMALL_TYPE: u64 = 21;
     pub const TOKEN: u64 = 33;
     pub const GRAPH: u64 = 34;
+    pub const MX_INT8: u64 = 35;
 }
 
 const FLOAT_CODES: [(FloatKind, u64); 18] = [
@@ -72,6 +73,7 @@ pub fn encode_type<S: Sink>(ctx: &Context, encodings: Encodings, ty: Type, sink:
         TypeKind::Index => sink.varint(code::INDEX),
         TypeKind::None => sink.varint(code::NONE),
         TypeKind::Token if encodings.has_type_code(code::TOKEN) => sink.varint(code::TOKEN),
+        TypeKind::MxInt8 if encodings.has_type_code(code::MX_INT8) => sink.varint(code::MX_INT8),
         TypeKind::Float(float) => match FLOAT_CODES.iter().find(|(kind, _)| *kind == float) {
             Some(&(_, code)) if encodings.has_type_code(code) => sink.varint(code),
             _ => return false,
@@ -122,6 +124,7 @@ pub fn decode_type<S: Source>(encodings: Encodings, fields: &mut Fields<'_, S>) 
         code::INDEX => TypeKind::Index,
         code::NONE => TypeKind::None,
         code::TOKEN => TypeKind::Token,
+        code::MX_INT8 => TypeKind::MxInt8,
         code::COMPLEX => TypeKind::Complex(fields.ty()?),
         code::TUPLE => TypeKind::Tuple(fields.list(Fields::ty)?),
         code::FUNCTION => TypeKind::Function { inputs: fields.list(Fields::ty)?, results: fields.list(Fields::ty)? },

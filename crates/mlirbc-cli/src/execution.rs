@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::thread::{self, JoinHandle};
 
 use clap::builder::FalseyValueParser;
-use mlirbc::ir::parallel::{Execution, Shortcuts, Threads};
+use mlirbc::{Execution, Shortcuts, Threads};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 static CHOSEN: OnceLock<(Execution, Option<NonZero<usize>>)> = OnceLock::new();

@@ -57,7 +57,8 @@ impl LoadArgs {
             // A faulty table is reported once, and not as the fault of every input.
             dialects.grammar(self.from.as_deref().unwrap_or(mlirbc::DEFAULT_PROFILE))?;
         }
-        Ok(LoadOptions { profile: self.from.clone(), dialects, ..LoadOptions::default() })
+        let execution = crate::execution::chosen().clone();
+        Ok(LoadOptions { profile: self.from.clone(), dialects, execution, ..LoadOptions::default() })
     }
 
     /// `options` with the source name of the file at `path`.

@@ -24,6 +24,7 @@ impl ElementLayout {
     pub fn of(ctx: &Context, element: Type) -> Option<Self> {
         let (scalar, complex) = match ctx[element] {
             TypeKind::Complex(scalar) => (scalar, true),
+            TypeKind::MxInt8 => (Type::I8, false),
             _ => (element, false),
         };
         Some(Self { scalar, bits: ctx[scalar].bit_width()?, complex })

@@ -70,7 +70,12 @@ impl Part for TypeKind {
     #[inline]
     fn visit(&mut self, v: &mut impl Visitor) {
         match self {
-            Self::Integer { width: _, signedness: _ } | Self::Index | Self::Float(_) | Self::None | Self::Token => {}
+            Self::Integer { width: _, signedness: _ }
+            | Self::Index
+            | Self::Float(_)
+            | Self::None
+            | Self::Token
+            | Self::MxInt8 => {}
             Self::Complex(element) | Self::UnrankedTensor { element } => visit!(v; element),
             Self::Tuple(types) => visit!(v; types),
             Self::Function { inputs, results } | Self::Graph { inputs, results } => visit!(v; inputs, results),

@@ -47,6 +47,8 @@ pub enum TypeKind {
     None,
     /// `token`, which only builds after release 22 have
     Token,
+    /// `mxi8`, the fixed-point element of a microscaling block, which only builds after release 22 have
+    MxInt8,
     /// `complex<f32>`
     Complex(Type),
     /// `tuple<i32, f32>`

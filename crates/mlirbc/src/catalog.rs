@@ -115,9 +115,9 @@ fn choose_grammar(
     options: &LoadOptions,
 ) -> Result<(Grammar, String)> {
     if let Some(profile) = &options.profile {
-        return Ok((options.dialects.grammar(profile)?, Reason::Chosen.to_string()));
+        return Ok((options.dialects().grammar(profile)?, Reason::Chosen.to_string()));
     }
-    let detection = detect(bytes, container, tables, options.dialects.candidates()?);
+    let detection = detect(bytes, container, tables, options.dialects().candidates()?);
     Ok(match (detection, profile_named_by(container.producer)) {
         (Ok(Detection { grammar, doubt: Some(doubt), .. }), _) => {
             (grammar, format!("not certain: {}", doubt.reason.cause()))
@@ -127,9 +127,9 @@ fn choose_grammar(
             1 => (grammar, format!("{reason}; 1 kind of op or entry stays opaque")),
             count => (grammar, format!("{reason}; {count} kinds of op or entry stay opaque")),
         },
-        (Err(_), Some(named)) => (options.dialects.grammar(named)?, Reason::Producer.to_string()),
+        (Err(_), Some(named)) => (options.dialects().grammar(named)?, Reason::Producer.to_string()),
         (Err(fault), None) => (
-            options.dialects.grammar(DEFAULT_PROFILE)?,
+            options.dialects().grammar(DEFAULT_PROFILE)?,
             format!("the default, since none is certain: {}", fault.cause()),
         ),
     })

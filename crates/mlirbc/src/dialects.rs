@@ -25,7 +25,11 @@ const FIXED_PRODUCER: &str = "fixed";
 /// # Ok::<(), mlirbc::Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct Dialects(Arc<Inner>);
+pub struct Dialects {
+    shared: Arc<Inner>,
+    /// What the grammars are given.
+    execution: Execution,
+}
 
 #[derive(Default)]
 struct Inner {
@@ -37,40 +41,50 @@ struct Inner {
 impl Dialects {
     /// The shipped dialects, with `tables` ahead of them.
     pub fn shipped_and(tables: Vec<Layer>) -> Self {
-        Self(Arc::new(Inner { tables, ..Inner::default() }))
+        Self { shared: Arc::new(Inner { tables, ..Inner::default() }), execution: Execution::default() }
     }
 
     /// The builtin dialect and `tables`, and no others.
     pub fn builtin_and(tables: Vec<Layer>) -> Self {
-        Self(Arc::new(Inner { builtin_only: true, tables, ..Inner::default() }))
+        Self {
+            shared: Arc::new(Inner { builtin_only: true, tables, ..Inner::default() }),
+            execution: Execution::default(),
+        }
     }
 
     /// The tables and hooks of a profile, which the lower crates work with.
     pub fn grammar(&self, profile: &str) -> Result<Grammar> {
-        let mut grammars = self.0.grammars.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut grammars = self.shared.grammars.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(grammar) = grammars.iter().find(|grammar| grammar.profile.name() == profile) {
-            return Ok(grammar.clone());
+            return Ok(Grammar { execution: self.execution.clone(), ..grammar.clone() });
         }
         let mut profile = mlirbc_dialects::profile(profile).ok_or_else(|| Error::UnknownProfile(profile.to_owned()))?;
-        if self.0.builtin_only {
+        if self.shared.builtin_only {
             profile = profile.builtin_only();
         }
-        if !self.0.tables.is_empty() {
-            profile = profile.with_tables(self.0.tables.iter().cloned())?;
+        if !self.shared.tables.is_empty() {
+            profile = profile.with_tables(self.shared.tables.iter().cloned())?;
         }
-        let grammar = Grammar { profile, hooks: mlirbc_dialects::HOOKS, execution: Execution::default() };
+        let grammar = Grammar { profile, hooks: mlirbc_dialects::HOOKS, execution: self.execution.clone() };
         grammars.push(grammar.clone());
         Ok(grammar)
     }
 
     /// These dialects, with `grammar` in the place of the profile of its name.
     pub(crate) fn with_grammar(&self, grammar: Grammar) -> Self {
-        Self(Arc::new(Inner { grammars: Mutex::new(vec![grammar]), tables: self.0.tables.clone(), ..*self.0 }))
+        let shared =
+            Arc::new(Inner { grammars: Mutex::new(vec![grammar]), tables: self.shared.tables.clone(), ..*self.shared });
+        Self { shared, execution: self.execution.clone() }
+    }
+
+    /// These dialects, giving grammars that work as `execution` says.
+    pub(crate) fn with_execution(&self, execution: &Execution) -> Self {
+        Self { shared: self.shared.clone(), execution: execution.clone() }
     }
 
     /// Whether the shipped dialects are left out.
     pub(crate) fn is_builtin_only(&self) -> bool {
-        self.0.builtin_only
+        self.shared.builtin_only
     }
 
     /// The grammar of every profile that the user's tables fit, the default first. Each is made when it is reached.
@@ -82,8 +96,8 @@ impl Dialects {
 
 impl fmt::Debug for Dialects {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tables: Vec<_> = self.0.tables.iter().map(Layer::name).collect();
-        f.debug_struct("Dialects").field("builtin_only", &self.0.builtin_only).field("tables", &tables).finish()
+        let tables: Vec<_> = self.shared.tables.iter().map(Layer::name).collect();
+        f.debug_struct("Dialects").field("builtin_only", &self.shared.builtin_only).field("tables", &tables).finish()
     }
 }
 

@@ -58,8 +58,8 @@ impl SourceMap {
 impl Document {
     /// A document of IR that was built in memory, in the profile and dialects of `options`.
     pub fn new(module: Module, options: &LoadOptions) -> Result<Self> {
-        let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
-        Ok(Self::with_grammar(module, grammar, &options.dialects))
+        let grammar = options.dialects().grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
+        Ok(Self::with_grammar(module, grammar, &options.dialects()))
     }
 
     pub(crate) fn with_grammar(module: Module, grammar: Grammar, dialects: &Dialects) -> Self {

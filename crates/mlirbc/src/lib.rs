@@ -68,6 +68,7 @@ pub use mlirbc_container as container;
 pub use mlirbc_container::{Escaped, Version, is_bytecode};
 pub use mlirbc_dialects::profile_names;
 pub use mlirbc_ir as ir;
+pub use mlirbc_ir::parallel::{Execution, Shortcuts, Threads};
 pub use mlirbc_tables::{Layer as Table, TABLE_EXTENSION};
 pub use mlirbc_text::PrintOptions;
 pub use parts::{Part, SPLIT_MARKER, split};

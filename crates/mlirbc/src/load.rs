@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use mlirbc_bytecode::{Detection, Doubt, Origin};
 use mlirbc_container::is_bytecode;
+use mlirbc_ir::parallel::Execution;
 use mlirbc_ir::{AttrKind, Module, NewOp};
 use mlirbc_tables::Profile;
 use mlirbc_text::{Grammar, ParseError, ParseOptions};
@@ -25,6 +26,15 @@ pub struct LoadOptions {
     pub allow_unknown_dialects: bool,
     /// Whether the locations in bytecode are read, which they are by default.
     pub locations: Locations,
+    /// The threads and caches that loading may use, and so may all later work on the document.
+    pub execution: Execution,
+}
+
+impl LoadOptions {
+    /// The dialects, set to work as `execution` says.
+    pub(crate) fn dialects(&self) -> Dialects {
+        self.dialects.with_execution(&self.execution)
+    }
 }
 
 impl Default for LoadOptions {
@@ -36,6 +46,7 @@ impl Default for LoadOptions {
             implicit_module: true,
             allow_unknown_dialects: true,
             locations: Locations::Read,
+            execution: Execution::default(),
         }
     }
 }
@@ -54,7 +65,7 @@ impl Document {
 
 fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
     let Part { lines: text, start, lines_before } = part;
-    let grammar = options.dialects.grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
+    let grammar = options.dialects().grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
     let parse_options = ParseOptions {
         source_name: options.source_name.clone(),
         start: *start,
@@ -66,14 +77,14 @@ fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
     foreign::refuse_false_blank(part.bytes())?;
     let mut parsed = mlirbc_text::parse_module(text, &grammar, &parse_options).map_err(|error| {
         foreign::explain(part.bytes()).unwrap_or_else(|| {
-            let error = suggest_profile(error, text, &grammar, &options.dialects);
+            let error = suggest_profile(error, text, &grammar, &options.dialects());
             Diagnostic::from_parse_error(text, &error).moved_down(*lines_before).into()
         })
     })?;
     mlirbc_bytecode::restore(&mut parsed.module, &grammar);
     let source =
         Some(SourceMap { name: options.source_name.clone(), part: part.clone(), op_offsets: parsed.op_offsets });
-    Ok(Document { source, ..Document::with_grammar(parsed.module, grammar, &options.dialects) })
+    Ok(Document { source, ..Document::with_grammar(parsed.module, grammar, &options.dialects()) })
 }
 
 /// If the error is at the name of an op, an attribute, a type or a dialect that only another profile has, says so.
@@ -108,8 +119,8 @@ pub(crate) fn read_to_rewrite(bytes: &Bytes, options: &LoadOptions) -> Result<Do
 
 fn read_unless(bytes: &Bytes, options: &LoadOptions, matters: impl Fn(&Doubt) -> bool) -> Result<Document> {
     let (mut module, Detection { grammar, reason, gaps, doubt }) = match &options.profile {
-        Some(profile) => mlirbc_bytecode::read_chosen(bytes, options.dialects.grammar(profile)?, options.locations)?,
-        None => mlirbc_bytecode::read_detected(bytes, options.dialects.candidates()?, options.locations)?,
+        Some(profile) => mlirbc_bytecode::read_chosen(bytes, options.dialects().grammar(profile)?, options.locations)?,
+        None => mlirbc_bytecode::read_detected(bytes, options.dialects().candidates()?, options.locations)?,
     };
     if let Some(doubt) = doubt.filter(matters) {
         return Err(Error::Ambiguous(doubt.reason));
@@ -119,7 +130,7 @@ fn read_unless(bytes: &Bytes, options: &LoadOptions, matters: impl Fn(&Doubt) ->
     }
     let unlocated = (options.locations == Locations::Skipped).then(|| bytes.clone());
     let origin = Some(Origin { bytes: bytes.clone(), is_certain: reason.is_certain() });
-    Ok(Document { unlocated, gaps, origin, ..Document::with_grammar(module, grammar, &options.dialects) })
+    Ok(Document { unlocated, gaps, origin, ..Document::with_grammar(module, grammar, &options.dialects()) })
 }
 
 fn wrap_in_module(Module { ctx, body, root, .. }: &mut Module, source_name: &[u8]) {

@@ -220,8 +220,8 @@ fn copy<'a>(input: &'a Bytes, producer: Option<&[u8]>, load: &LoadOptions) -> Re
     let container = Container::read(input)?;
     if let Some(producer) = producer.filter(|&producer| producer != container.producer) {
         let profile = load.profile.as_deref().or_else(|| profile_named_by(container.producer));
-        let actual = profile.map(|profile| load.dialects.grammar(profile)).transpose()?;
-        label::check(input, producer, actual.as_ref(), &load.dialects)?;
+        let actual = profile.map(|profile| load.dialects().grammar(profile)).transpose()?;
+        label::check(input, producer, actual.as_ref(), &load.dialects())?;
     }
     let rewrite = Rewrite { producer: producer.map(checked_producer).transpose()?, ..Rewrite::default() };
     Ok(Bytecode(Layout::Copied(rewrite.apply(&container)?)))

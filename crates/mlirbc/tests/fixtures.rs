@@ -5,7 +5,9 @@ use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use mlirbc::container::Container;
-use mlirbc::{Bytes, Dialects, Document, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, Table};
+use mlirbc::{
+    Bytes, Dialects, Document, Execution, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, Shortcuts, Table,
+};
 
 type Result<T = ()> = std::result::Result<T, Failed>;
 
@@ -14,7 +16,7 @@ fn main() {
     let mut trials = Vec::new();
     for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
         let path = entry.expect("the fixtures can be listed").into_path();
-        let check: fn(&Path) -> Result = match path.extension().and_then(|extension| extension.to_str()) {
+        let check: fn(&Path, Shortcuts) -> Result = match path.extension().and_then(|extension| extension.to_str()) {
             Some("mlirbc") if option(&path.with_extension("mlir"), "kind").as_deref() == Some("lossy") => check_lossy,
             Some("mlirbc") => check_bytecode,
             Some("txt") => check_text,
@@ -28,9 +30,18 @@ fn main() {
             _ => continue,
         };
         let name = path.strip_prefix(&root).expect("it was found there").to_string_lossy().replace('\\', "/");
-        trials.push(Trial::test(name, move || check(&path)));
+        trials.push(Trial::test(name, move || in_every_way(check, &path)));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// A fixture must pass with no cache or thread, with all of them, and with the default choice.
+fn in_every_way(check: fn(&Path, Shortcuts) -> Result, path: &Path) -> Result {
+    [Shortcuts::Off, Shortcuts::Auto, Shortcuts::Forced].into_iter().try_for_each(|shortcuts| {
+        let explain =
+            |failed: Failed| format!("with shortcuts {shortcuts:?}: {}", failed.message().unwrap_or_default());
+        Ok(check(path, shortcuts).map_err(explain)?)
+    })
 }
 
 /// An option in the first line of a source, such as `// goldens: kind=errors`.
@@ -41,13 +52,14 @@ fn option(source: &Path, name: &str) -> Option<String> {
 }
 
 /// How to load a source or its goldens: with the tables that its `dialects` option lists.
-fn load_options(source: &Path) -> Result<LoadOptions> {
+fn load_options(source: &Path, shortcuts: Shortcuts) -> Result<LoadOptions> {
     let mut tables = Vec::new();
     for path in option(source, "dialects").unwrap_or_default().split_terminator(',') {
         tables.push(Table::parse(path, fs::read_to_string(source.with_file_name(path))?)?);
     }
     Ok(LoadOptions {
         dialects: Dialects::shipped_and(tables),
+        execution: Execution { shortcuts, ..Execution::default() },
         source_name: source.file_name().unwrap_or_default().as_encoded_bytes().to_vec(),
         ..LoadOptions::default()
     })
@@ -62,18 +74,18 @@ struct Fixture {
 
 impl Fixture {
     /// The fixture that a golden such as `NAME.generic.txt` belongs to.
-    fn of(golden: &Path) -> Result<Self> {
+    fn of(golden: &Path, shortcuts: Shortcuts) -> Result<Self> {
         let source = golden.with_extension("").with_extension("mlir");
         let bytecode = fs::read(source.with_extension("mlirbc")).map_err(|_| "no goldens: run tools/goldens.py")?;
-        let options = load_options(&source)?;
+        let options = load_options(&source, shortcuts)?;
         let read = Document::load(bytecode, &options)?;
         let in_profile = LoadOptions { profile: Some(read.profile().to_owned()), ..options.clone() };
         Ok(Self { parsed: Document::load(fs::read(&source)?, &in_profile)?, read, options })
     }
 }
 
-fn check_bytecode(path: &Path) -> Result {
-    let fixture = Fixture::of(path)?;
+fn check_bytecode(path: &Path, shortcuts: Shortcuts) -> Result {
+    let fixture = Fixture::of(path, shortcuts)?;
     let golden = fs::read(path)?;
     let options = SaveOptions {
         version: Some(Container::read(&golden)?.version),
@@ -92,17 +104,17 @@ fn check_bytecode(path: &Path) -> Result {
 }
 
 /// The reference's bytecode has lost something. It must pass as a golden, but mlirbc must not write it.
-fn check_lossy(path: &Path) -> Result {
+fn check_lossy(path: &Path, shortcuts: Shortcuts) -> Result {
     let golden = fs::read(path)?;
-    if Fixture::of(path)?.parsed.save(&SaveOptions::default())?.equals(&golden) {
+    if Fixture::of(path, shortcuts)?.parsed.save(&SaveOptions::default())?.equals(&golden) {
         return Err("mlirbc loses what the reference does".into());
     }
     mlirbc::golden::assert_matches(fs::read(path.with_extension("mlir"))?, golden);
     Ok(())
 }
 
-fn check_text(path: &Path) -> Result {
-    let fixture = Fixture::of(path)?;
+fn check_text(path: &Path, shortcuts: Shortcuts) -> Result {
+    let fixture = Fixture::of(path, shortcuts)?;
     let golden = fs::read_to_string(path)?;
     let options = print_options(&path.with_extension("").extension().unwrap_or_default().to_string_lossy())?;
     for (origin, document) in [("text", &fixture.parsed), ("bytecode", &fixture.read)] {
@@ -124,17 +136,17 @@ fn compare_printed(origin: &str, document: &Document, options: &PrintOptions, go
 }
 
 /// The source, less its first line, is what its own bytecode prints as.
-fn check_round_trip(source: &Path) -> Result {
-    let (text, options) = (fs::read_to_string(source)?, load_options(source)?);
+fn check_round_trip(source: &Path, shortcuts: Shortcuts) -> Result {
+    let (text, options) = (fs::read_to_string(source)?, load_options(source, shortcuts)?);
     let bytecode = Document::load(text.clone(), &options)?.save(&SaveOptions::default())?.to_vec()?;
     let (_, body) = text.split_once('\n').unwrap_or_default();
     compare_printed("bytecode", &Document::load(bytecode, &options)?, &print_options("custom")?, &format!("{body}\n"))
 }
 
 /// Each part has the fault that its comments expect, or none.
-fn check_errors(source: &Path) -> Result {
+fn check_errors(source: &Path, shortcuts: Shortcuts) -> Result {
     let text = Bytes::from(fs::read(source)?);
-    let options = LoadOptions { profile: option(source, "profile"), ..load_options(source)? };
+    let options = LoadOptions { profile: option(source, "profile"), ..load_options(source, shortcuts)? };
     let mut complaints = Vec::new();
     for part in mlirbc::split(&text, SPLIT_MARKER) {
         let unmet = mlirbc::verify_diagnostics(&part, &options)?.complaints;

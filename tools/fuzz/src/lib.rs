@@ -3,10 +3,9 @@
 mod mutate;
 
 use std::hint::black_box;
-use std::io;
 use std::sync::LazyLock;
 
-use mlirbc::{Bytes, Dialects, Document, LoadOptions, PrintOptions, SaveOptions, Version};
+use mlirbc::{Bytes, Dialects, Document, Execution, LoadOptions, PrintOptions, SaveOptions, Shortcuts, Version};
 
 pub use mutate::mutate_text;
 
@@ -28,12 +27,38 @@ pub fn accept<T>(outcome: Result<T, impl ToString>) -> Option<T> {
     outcome.map_err(|error| black_box(error.to_string())).ok()
 }
 
-/// Loads text or bytecode, then verifies, prints and saves it. Gives the bytecode.
-///
-/// The input's length picks the rarer options, so that a finding needs nothing but its file.
+/// Loads text or bytecode, then verifies, prints and saves it, with every shortcut and with none. Gives the bytecode.
 pub fn exercise(input: &[u8], options: &LoadOptions) -> Option<Bytes> {
-    let mut document = accept(Document::load(input.to_vec(), options))?;
-    let mut choices = fastrand::Rng::with_seed(input.len() as u64);
+    let [plain, fast] = [Shortcuts::Off, Shortcuts::Forced].map(|shortcuts| {
+        let execution = Execution { shortcuts, ..Execution::default() };
+        Outcome::of(input, &LoadOptions { execution, ..options.clone() }).map_err(|error| error.to_string())
+    });
+    // A cache spares work that would count against a limit, so only the plain path may reach one.
+    let reaches_limit = format!("{plain:?}").contains("the limit of");
+    assert!(plain == fast || reaches_limit, "shortcuts change the result:\n{plain:?}\n{fast:?}");
+    fast.ok()?.bytecode.ok()
+}
+
+/// What is made of an input that loads, or the messages.
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    text: Result<Bytes, String>,
+    bytecode: Result<Bytes, String>,
+}
+
+impl Outcome {
+    /// The input's length picks the rarer options, so that a finding needs nothing but its file.
+    fn of(input: &[u8], options: &LoadOptions) -> mlirbc::Result<Self> {
+        let document = Document::load(input.to_vec(), options)?;
+        let mut choices = fastrand::Rng::with_seed(input.len() as u64);
+        Ok(Self {
+            text: print(&document, &mut choices).map_err(|error| error.to_string()),
+            bytecode: save(document, &mut choices).map_err(|error| error.to_string()),
+        })
+    }
+}
+
+fn print(document: &Document, choices: &mut fastrand::Rng) -> mlirbc::Result<Bytes> {
     let style = PrintOptions {
         generic: choices.u8(..8) == 0,
         locations: choices.bool(),
@@ -41,14 +66,18 @@ pub fn exercise(input: &[u8], options: &LoadOptions) -> Option<Bytes> {
         elide: (choices.u8(..4) == 0).then_some(2),
         ..PrintOptions::default()
     };
-    accept(document.print(&style, &mut io::sink()));
+    let mut text = Vec::new();
+    document.print(&style, &mut text)?;
+    Ok(text.into())
+}
 
+fn save(mut document: Document, choices: &mut fastrand::Rng) -> mlirbc::Result<Bytes> {
     let mut save = SaveOptions { verify: false, ..SaveOptions::default() };
     match choices.u8(..8) {
         0 => save.version = Version::new(choices.u64(..6)),
         1 | 2 => save.target = choices.choice(mlirbc::profile_names().collect::<Vec<_>>()).map(Into::into),
-        3 => accept(document.strip_locations())?,
+        3 => document.strip_locations()?,
         _ => {}
     }
-    accept(accept(document.save(&save))?.to_vec()).map(Bytes::from)
+    Ok(document.save(&save)?.to_vec()?.into())
 }

@@ -20,7 +20,6 @@ mod target;
 use std::borrow::Cow;
 
 use mlirbc_container::{Chunks, Container, Producer, SectionId, Sections, StringWriter, Version};
-use mlirbc_ir::parallel::join;
 use mlirbc_ir::{Module, UseOrders};
 use mlirbc_text::Grammar;
 
@@ -125,13 +124,16 @@ fn encode(module: &Module, grammar: &Grammar, options: &WriteOptions) -> Result<
     let target = Target { profile, version, conventions, unknown_properties: options.unknown_properties };
     // Old versions and defaults need attributes that the module may lack. Only then is its context copied.
     let mut ctx = Cow::Borrowed(&module.ctx);
-    let (scopes, stored) =
-        join(in_parallel, || Scopes::of(module), || StoredProperties::of(module, grammar, &target, &mut ctx));
+    let (scopes, stored) = grammar.execution.join(
+        in_parallel,
+        || Scopes::of(module),
+        || StoredProperties::of(module, grammar, &target, &mut ctx),
+    );
     let (scopes, stored) = (scopes?, stored?);
     let codecs = entries::bind_codecs(grammar, &target, &mut ctx)?;
     let encoder = EntryEncoder { ctx: &ctx, builtin: target.builtin(), codecs };
     let stored_grammar = grammar.as_stored();
-    let (numbering, use_orders) = join(
+    let (numbering, use_orders) = grammar.execution.join(
         in_parallel,
         || Numbering::of(module, &scopes, &stored, &encoder, &stored_grammar),
         || if version.has_use_orders() { UseOrders::of(&module.body, module.root) } else { UseOrders::default() },
@@ -148,7 +150,9 @@ fn encode(module: &Module, grammar: &Grammar, options: &WriteOptions) -> Result<
     // The strings of properties are numbered after those of entries. Few files have any.
     let (entries, (ir, properties)) = match stored.has_strings() {
         true => (entries(&mut strings), ops.run(&mut strings)),
-        false => join(in_parallel, || entries(&mut strings), || ops.run(&mut StringWriter::default())),
+        false => {
+            grammar.execution.join(in_parallel, || entries(&mut strings), || ops.run(&mut StringWriter::default()))
+        }
     };
     let resources = resources::sections(module, &numbering, &mut strings);
     Ok(Sections { names, entries, ir, resources, strings, properties })

@@ -215,7 +215,9 @@ impl<'a> Counter<'a> {
     #[inline]
     fn location(&mut self, location: Attr) {
         let ctx = self.encoder.ctx;
-        let AttrKind::FileLocation { file, .. } = ctx[location] else { return self.attr(location) };
+        let (AttrKind::FileLocation { file, .. }, true) = (ctx[location], self.grammar.execution.uses_caches()) else {
+            return self.attr(location);
+        };
         if !self.numbering.attrs.count(location) {
             let dialect = self.dialect(dialect_of(ctx, location.into()));
             self.numbering.attrs.add(location, dialect);

@@ -27,7 +27,7 @@ impl Parser<'_> {
     pub fn at_type(&self) -> bool {
         match self.peek_word() {
             b"" => matches!(self.peek(), b'!' | b'('),
-            b"index" | b"none" | b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple" => true,
+            b"index" | b"none" | b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple" | b"token" | b"mxi8" => true,
             word => integer_spelling(word).is_some() || FloatKind::from_name(word).is_some(),
         }
     }
@@ -52,6 +52,8 @@ impl Parser<'_> {
             b"vector" => return self.compound_type(word, Self::vector_type),
             b"complex" => return self.compound_type(word, Self::complex_type),
             b"tuple" => return self.compound_type(word, Self::tuple_type),
+            b"token" => self.ctx.ty(TypeKind::Token),
+            b"mxi8" => self.ctx.ty(TypeKind::MxInt8),
             _ => self.scalar_type(word)?,
         };
         self.advance(word.len());
@@ -171,7 +173,7 @@ impl Parser<'_> {
     fn tensor_type(&mut self) -> Result<Type> {
         let shape = self.shape_if_ranked()?;
         let element = self.element_type("tensor", |kind| {
-            matches!(kind, TypeKind::Complex(_) | TypeKind::Vector { .. }) || is_foreign(kind)
+            matches!(kind, TypeKind::Complex(_) | TypeKind::Vector { .. } | TypeKind::MxInt8) || is_foreign(kind)
         })?;
         let Some(shape) = shape else {
             if self.at(",") {
@@ -238,7 +240,7 @@ impl Parser<'_> {
             }
             self.dimension_separator()?;
         }
-        let element = self.element_type("vector", is_foreign)?;
+        let element = self.element_type("vector", |kind| kind == TypeKind::MxInt8 || is_foreign(kind))?;
         Ok(self.ctx.vector(&shape, &scalable, element))
     }
 

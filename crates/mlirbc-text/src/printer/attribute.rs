@@ -1,6 +1,6 @@
 //! The spelling of builtin attributes and locations.
 
-use mlirbc_ir::{Attr, AttrKind, Entity, NamedAttr, Resource, Str, Type};
+use mlirbc_ir::{Attr, AttrKind, Entity, NamedAttr, Resource, Str, Type, TypeKind};
 
 use super::Printer;
 use super::elision::{ELIDED_ELEMENTS, stores_more_than};
@@ -46,6 +46,9 @@ impl Printer<'_> {
                 p.text(if ctx[data].is_empty() { "" } else { ": " });
                 p.dense_array_elements(attr);
             }),
+            AttrKind::Dense { ty, .. } if ctx[ctx.element_or_self(ty)] == TypeKind::MxInt8 && !self.elides(attr) => {
+                return self.typed_elements(attr, ty);
+            }
             AttrKind::Dense { .. } | AttrKind::DenseStrings { .. } => self.elements("dense<", attr),
             AttrKind::Sparse { .. } => self.elements("sparse<", attr),
             AttrKind::DenseResource { resource, .. } => {
@@ -103,8 +106,20 @@ impl Printer<'_> {
         self.text(">");
     }
 
+    fn elides(&self, elements: Attr) -> bool {
+        self.options.elide.is_some_and(|most| stores_more_than(self.ctx, elements, most))
+    }
+
+    /// `dense<type : elements>`. An `mxi8` has no literal of its own, so its bits are shown as an `i8`.
+    fn typed_elements(&mut self, attr: Attr, ty: Type) {
+        let ctx = self.ctx;
+        self.between("dense<", " : ", |p| p.ty(ty));
+        self.data(attr, |p| literal::print_typed_elements(p, ctx, attr, " : i8"));
+        self.text(">");
+    }
+
     fn elements(&mut self, opening: &str, attr: Attr) {
-        if self.options.elide.is_some_and(|most| stores_more_than(self.ctx, attr, most)) {
+        if self.elides(attr) {
             return if self.is_brief {
                 self.between(opening, ">", |p| p.text("..."))
             } else {

@@ -66,6 +66,7 @@ impl Printer<'_> {
             TypeKind::Float(kind) => self.text(kind.name()),
             TypeKind::None => self.text("none"),
             TypeKind::Token => self.text("token"),
+            TypeKind::MxInt8 => self.text("mxi8"),
             TypeKind::Complex(element) => self.between("complex<", ">", |p| p.ty(element)),
             TypeKind::Tuple(types) => self.between("tuple<", ">", |p| p.types(ctx[types].iter().copied())),
             TypeKind::Function { inputs, results } | TypeKind::Graph { inputs, results } => {

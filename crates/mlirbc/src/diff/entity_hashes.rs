@@ -149,6 +149,7 @@ impl EntityHashes {
             TypeKind::Index
             | TypeKind::None
             | TypeKind::Token
+            | TypeKind::MxInt8
             | TypeKind::Complex(_)
             | TypeKind::Tuple(_)
             | TypeKind::UnrankedTensor { .. }
