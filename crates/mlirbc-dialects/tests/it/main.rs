@@ -3,3 +3,4 @@
 mod llvm;
 mod profiles;
 mod refusals;
+mod stablehlo_rules;

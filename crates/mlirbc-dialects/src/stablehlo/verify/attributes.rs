@@ -1,7 +1,7 @@
 //! What StableHLO's own attributes must hold, wherever an op has them.
 
 use mlirbc_ir::{Attr, AttrKind, Context, DYNAMIC, FloatKind, Type, TypeKind};
-use mlirbc_tables::OpView;
+use mlirbc_tables::{OpView, may_be_named};
 use mlirbc_verify::{Checker, Fault, Result, Symbol, require};
 
 use super::kinds::{awaited, leaves};
@@ -49,7 +49,7 @@ fn check_type(checker: &Checker<'_>, op: OpView<'_>, ty: Type) -> Result {
 
 /// What a property would have to be, if it is not.
 fn misfit(ctx: &Context, name: &str, value: Attr) -> Option<&'static str> {
-    let is = |attr: Attr, name: &str| ctx.attr_parameters(attr, name).is_some();
+    let is = |attr: Attr, name: &str| may_be_named(ctx, attr.into(), name);
     let all =
         |list: Attr, fits: &dyn Fn(Attr) -> bool| ctx.as_array(list).is_some_and(|all| all.iter().all(|&a| fits(a)));
     let has_elements = |attr: Attr, element: Type| matches!(ctx[attr], AttrKind::Dense { ty, .. } if ctx.element_or_self(ty) == element);

@@ -23,7 +23,8 @@ pub(crate) const CHECKS: CheckSet = CheckSet {
     checks: &[
         ("rules", rules),
         ("op_rules", |checker, op| check_line(checker, op, &Hlo, "op_rules")),
-        ("region_rules", |checker, op| check_line(checker, op, &Hlo, "region_rules")),
+        ("region_rules", region_rules),
+        ("combiner", |checker, op| region_rules(checker, op).and_then(|()| regions::combiner(checker, op))),
         ("bounds", attributes::function_bounds),
         ("mesh", attributes::mesh),
         ("custom_call", custom_call::verify),
@@ -39,6 +40,10 @@ fn rules(checker: &Checker<'_>, op: OpView<'_>) -> Result {
     check_line(checker, op, &Hlo, "types")?;
     regions::one_block_each(op)?;
     check_line(checker, op, &Hlo, "rules")
+}
+
+fn region_rules(checker: &Checker<'_>, op: OpView<'_>) -> Result {
+    check_line(checker, op, &Hlo, "region_rules")
 }
 
 /// The words for StableHLO's types.

@@ -2,15 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use mlirbc_ir::{Attr, Context, Signedness, Type, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Context, Signedness, Type, TypeKind};
+use mlirbc_verify::compatible_sizes;
 
 /// The parameters of a `!quant.uniform`.
 pub(super) struct Quantized<'a> {
     pub(super) storage: Type,
-    pub(super) range: RangeInclusive<i64>,
+    range: RangeInclusive<i64>,
     pub(super) expressed: Type,
     pub(super) axis: Option<i64>,
-    pub(super) scales: &'a [Attr],
+    scales: &'a [Attr],
     zero_points: &'a [Attr],
 }
 
@@ -55,7 +56,7 @@ impl<'a> Quantized<'a> {
     pub(super) fn flaw(&self, ctx: &Context, shape: Option<&[i64]>) -> Option<&'static str> {
         let fits = |(axis, shape): (i64, &[i64])| {
             let size = usize::try_from(axis).ok().and_then(|axis| shape.get(axis));
-            size.is_some_and(|&size| mlirbc_verify::compatible_sizes(size, self.scales.len() as i64))
+            size.is_some_and(|&size| compatible_sizes(size, self.scales.len() as i64))
         };
         if let TypeKind::Integer { width, signedness } = ctx[self.storage]
             && (signedness == Signedness::Signed || !matches!(width, 2 | 4 | 8 | 16 | 32))
@@ -63,10 +64,25 @@ impl<'a> Quantized<'a> {
             Some("a signless or unsigned storage type of 2, 4, 8, 16 or 32 bits")
         } else if !self.zero_points(ctx).all(|zero_point| self.range.contains(&zero_point)) {
             Some("zero points within the storage range")
+        } else if !self.scales.iter().all(|&scale| is_in_range(ctx, scale, self.expressed).unwrap_or(true)) {
+            Some("scales within the range of the expressed type")
         } else if !self.axis.zip(shape).is_none_or(fits) {
             Some("a scale for each slice along the quantized axis")
         } else {
             None
         }
     }
+}
+
+/// Whether a scale is a positive finite number of a float type, or lies between two.
+fn is_in_range(ctx: &Context, scale: Attr, expressed: Type) -> Option<bool> {
+    let (AttrKind::Float { ty: Type::F64, bits: [bits, _] }, TypeKind::Float(kind)) = (ctx[scale], ctx[expressed])
+    else {
+        return None;
+    };
+    let scale = f64::from_bits(bits);
+    let nearest = kind.from_f64(scale);
+    let around = [nearest.saturating_sub(1), nearest, nearest + 1].map(|bits| kind.to_f64(bits));
+    let mut usable = around.into_iter().filter(|value| *value > 0.0 && value.is_finite());
+    Some(usable.clone().any(|value| value <= scale) && usable.any(|value| value >= scale))
 }

@@ -3,8 +3,9 @@
 use mlirbc_ir::{OpRef, Region};
 use mlirbc_tables::{OpView, Term, Traits};
 use mlirbc_text::Types;
-use mlirbc_verify::{Checker, Result, require};
+use mlirbc_verify::{Checker, Result, compatible_shapes, require};
 
+use super::kinds::awaited;
 use super::relations::alike;
 use crate::checks::control_flow::{call, require_types};
 
@@ -20,6 +21,25 @@ pub(super) fn one_block_each(op: OpView<'_>) -> Result {
 fn ops<'a>(op: OpView<'a>, region: Region) -> impl DoubleEndedIterator<Item = OpRef<'a>> {
     let ops = op.body.entry_block(region).map(|block| op.body.ops(block)).unwrap_or_default();
     ops.iter().map(move |&inner| op.at(inner))
+}
+
+/// The last region yields the first half of what it takes. This runs for each of a model's many reductions, which is
+/// why it is no rule.
+pub(super) fn combiner(checker: &Checker<'_>, op: OpView<'_>) -> Result {
+    let Some((&region, end)) = op.regions().last().and_then(|last| Some((last, ops(op, *last).next_back()?))) else {
+        return Ok(());
+    };
+    let (ctx, arguments) = (op.ctx, op.body.value_types(op.body.entry_arguments(region)));
+    let accumulators = arguments[..arguments.len() / 2].iter().copied();
+    let fits = |(a, b)| a == b || ctx.element_or_self(a) == ctx.element_or_self(b) && compatible_shapes(ctx, a, b);
+    require!(
+        op,
+        end.operands().len() == accumulators.len() && end.operand_types().zip(accumulators.clone()).all(fits),
+        "has a region that yields {}, but accumulates {}",
+        checker.describe_types(end.operand_types()),
+        checker.describe_types(accumulators),
+    );
+    Ok(())
 }
 
 /// Each branch of `if` or `case` takes nothing and yields the op's results.
@@ -50,7 +70,7 @@ pub(super) fn async_start(checker: &Checker<'_>, op: OpView<'_>) -> Result {
     let mut allowed = op.def.data.get("starts").unwrap_or_default().iter();
     let is_allowed = allowed.any(|name| matches!(name, Term::Word(name) if inner[0].is(name)));
     require!(op, is_allowed, "can start only a collective or a slice, but got '{}'", inner[0].display_name());
-    let Some(awaited) = op.result_types().first().and_then(|&ty| super::kinds::awaited(op.ctx, ty)) else {
+    let Some(awaited) = op.result_types().first().and_then(|&ty| awaited(op.ctx, ty)) else {
         return Ok(());
     };
     require_types(checker, op, ("has a region that yields", inner[1].operand_types()), ("its future holds", &awaited))
