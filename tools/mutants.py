@@ -177,7 +177,8 @@ def outputs(program: Sequence[str], texts: list[str]) -> list[str]:
     command = [*program, *flags, "--mlir-print-local-scope", "--mlir-disable-threading"]
     done = subprocess.run(command, input=MARKER.join(texts), capture_output=True, errors="replace", check=False)
     if done.returncode in (0, 1) and len(parts := done.stdout.split(MARKER)) == len(texts):
-        return parts
+        # Release 17 prints an empty line for what it refuses.
+        return [part if part.strip() else "" for part in parts]
     half = len(texts) // 2
     return outputs(program, texts[:half]) + outputs(program, texts[half:]) if half else [""]
 
