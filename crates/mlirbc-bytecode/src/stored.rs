@@ -8,8 +8,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use mlirbc_container::Escaped;
-pub(crate) use mlirbc_ir::Dictionaries;
-use mlirbc_ir::{Attr, AttrKind, Context, Id, Module, NamedAttr, Op, Type};
+use mlirbc_ir::{Attr, AttrKind, Context, Dictionaries, Id, Module, NamedAttr, Op, Type};
 use mlirbc_tables::{AttrClass, OpDef, ParameterKind, Profile, PropertyDef, Storage};
 use mlirbc_text::{EntryParser, Grammar};
 use smallvec::SmallVec;

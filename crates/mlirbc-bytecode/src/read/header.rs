@@ -2,12 +2,12 @@
 
 use hashbrown::HashMap;
 use mlirbc_container::{self as wire, Error, Result, SectionId};
-use mlirbc_ir::{Attr, AttrKind, Context, OpName};
+use mlirbc_ir::{Attr, AttrKind, Context, Dictionaries, OpName};
 use mlirbc_tables::{AttrClass, OpDef, Presence, Profile, Storage};
 use mlirbc_text::FinishHook;
 
 use super::Decoder;
-use crate::stored::{Adapter, Dictionaries, case_of, is_adapted};
+use crate::stored::{Adapter, case_of, is_adapted};
 
 /// The indices that an op has in the file, and where it is.
 #[derive(Clone, Copy)]

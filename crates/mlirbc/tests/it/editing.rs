@@ -184,6 +184,36 @@ fn stripping_removes_the_paths_of_debug_info() {
 }
 
 #[test]
+fn stripping_removes_a_location_that_a_dialect_defines() {
+    let mut document = load(r#""demo.op"() {at = #demo.place<"/home/ann/net.py">} : () -> ()"#).unwrap();
+    let module = &mut document.module;
+    let op = module.walk().last().unwrap().id;
+    let place = module.ctx.lookup(module.body.attributes(op), "at").unwrap();
+    module.body.set_location(op, place);
+    module.body.set_attributes(op, mlirbc::ir::Attr::EMPTY_DICTIONARY);
+    let file = document.save(&SaveOptions::default()).unwrap().to_vec().unwrap();
+    assert!(String::from_utf8_lossy(&file).contains("/home/ann"));
+    assert!(!String::from_utf8_lossy(&strip(file).unwrap()).contains("/home/ann"));
+}
+
+#[test]
+fn a_layout_that_fits_by_chance_is_not_written() {
+    let dialects = |presence: &str| {
+        let table = format!("mlirbc-table 1\ndialect demo\nop demo.op\n  property p {presence}\n");
+        mlirbc::Dialects::shipped_and(vec![mlirbc::Table::parse("demo.table", &table).unwrap()])
+    };
+    let options = |presence| LoadOptions { dialects: dialects(presence), ..LoadOptions::default() };
+    let text = r#"module { "demo.op"() <{p = 5}> : () -> () loc(unknown) } loc(unknown)"#;
+    let file = Document::load(text, &options("")).unwrap().save(&by("MLIR22.0.0git")).unwrap().to_vec().unwrap();
+    assert!(Document::load(file.clone(), &options("")).unwrap().save(&SaveOptions::default()).is_ok());
+    // An odd index also reads as an optional attribute that is present, with half that index.
+    let misread = Document::load(file, &options("optional")).unwrap();
+    assert!(misread.gaps().is_empty());
+    let error = misread.save(&SaveOptions::default()).err().unwrap();
+    assert!(error.to_string().contains("do not give its bytes back"), "{error}");
+}
+
+#[test]
 fn stripping_is_refused_where_a_path_would_stay() {
     let in_attribute =
         |attribute: &str| format!(r#""demo.op"() {{{attribute}}} : () -> () loc("D:\\ann\\net.py":1:1)"#);
