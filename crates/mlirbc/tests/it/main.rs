@@ -8,6 +8,7 @@ mod inspect;
 mod limits;
 mod literals;
 mod newer_types;
+mod moves;
 mod optional_parts;
 mod parallel_parsing;
 mod releases;
