@@ -23,9 +23,7 @@ pub fn refuse_absent(module: &Module, grammar: &Grammar) -> Result<(), WriteErro
         let (def, lacks_dialect) = defs.entry((kind, name)).or_insert_with(look_up);
         def.as_ref().is_some_and(|def| {
             let mut given = def.parameters.iter().zip(&ctx[parameters]);
-            *lacks_dialect
-                || def.absent
-                || given.any(|(parameter, &value)| parameter.absent && parameter.is_given(value))
+            *lacks_dialect || def.absent || given.any(|(parameter, &value)| parameter.is_beyond_producer(ctx, value))
         })
     };
     if !ctx.op_names().any(|name| absent_ops[name]) && !ctx.entities().any(|entity| is_absent(ctx, entity)) {

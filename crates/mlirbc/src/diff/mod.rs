@@ -43,7 +43,6 @@ use std::fmt;
 
 use bytes::Bytes;
 use mlirbc_container::{Container, is_bytecode};
-use mlirbc_ir::parallel::join;
 
 use self::attributes::AttributeComparer;
 pub use self::collector::DiffOptions;
@@ -110,7 +109,8 @@ pub fn compare(
         (true, false) => with_text(open(&old, Side::Old)?, &new, Side::New),
         (false, true) => with_text(open(&new, Side::New)?, &old, Side::Old),
         _ => {
-            let (old, new) = join(old.len() >= SMALLEST_SHARED, || open(&old, Side::Old), || open(&new, Side::New));
+            let (old, new) =
+                load.execution.join(old.len() >= SMALLEST_SHARED, || open(&old, Side::Old), || open(&new, Side::New));
             compare_operands(old?, new?, options)
         }
     }
@@ -127,7 +127,8 @@ pub(crate) fn compare_converted(
         return Ok(Diff::default());
     }
     // Reading the bytes back shows what an old version or another target has made of the text.
-    let load = LoadOptions { profile: Some(profile), dialects: text.dialects.clone(), ..LoadOptions::default() };
+    let (dialects, execution) = (text.dialects.clone(), text.grammar.execution.clone());
+    let load = LoadOptions { profile: Some(profile), dialects, execution, ..LoadOptions::default() };
     let bytes = bytecode.to_vec().map_err(|error| side.blame(error))?;
     let mut converted = Operand::load(bytes.into(), &load).map_err(|error| side.blame(error))?;
     converted.document.point_into_text_of(text);
@@ -163,8 +164,11 @@ fn compare_operands(old: Operand, new: Operand, options: &DiffOptions) -> Result
     let seed = Seed::default();
     let view = |document, side| View::new(document, side, &seed);
     let old_document = moved.as_ref().unwrap_or(&old.document);
-    let (old_view, new_view) =
-        join(old.bytes.len() >= SMALLEST_SHARED, || view(old_document, Side::Old), || view(&new.document, Side::New));
+    let (old_view, new_view) = new.document.grammar().execution.join(
+        old.bytes.len() >= SMALLEST_SHARED,
+        || view(old_document, Side::Old),
+        || view(&new.document, Side::New),
+    );
     let views = Pair { old: &old_view, new: &new_view };
     let matching = Matching::of(views);
     let mut attributes = AttributeComparer::new(views);

@@ -17,6 +17,8 @@ fn a_target_takes_only_the_types_that_it_has() {
         ("token", true),
         ("tensor<2xmxi8>", false),
         ("vector<2xf8E5M3FNU>", false),
+        ("tensor<2x!quant.uniform<f8E5M2:f32, 0.5>>", true),
+        ("!quant.any<f4E2M1FN>", true),
         ("!quant.quantile<ui1:f16, {0.0, 1.0}>", true),
     ];
     for (ty, is_in_jax) in is_in_jax {

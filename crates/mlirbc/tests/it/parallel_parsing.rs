@@ -9,7 +9,7 @@ use mlirbc_text::{Grammar, ParseOptions, Parsed, parse_module};
 
 /// Parses with one thread and with two, and gives how many ops the second made.
 #[track_caller]
-fn shared_ops(text: &str, grammar: &Grammar) -> usize {
+fn adopted_ops(text: &str, grammar: &Grammar) -> usize {
     let source = Bytes::from(text.to_owned());
     let [alone, shared] = [Shortcuts::Off, Shortcuts::Forced].map(|shortcuts| {
         let grammar = Grammar { execution: Execution { shortcuts, ..Execution::default() }, ..grammar.clone() };
@@ -47,7 +47,7 @@ fn fixtures_give_the_same_bytes() {
         if path.extension().is_some_and(|extension| extension == "mlir" || extension == "txt")
             && let Ok(text) = fs::read_to_string(path)
         {
-            shared_fixtures += usize::from(shared_ops(&text, &grammar) > 0);
+            shared_fixtures += usize::from(adopted_ops(&text, &grammar) > 0);
         }
     }
     assert!(shared_fixtures > 50, "only {shared_fixtures} fixtures were shared");
@@ -66,14 +66,14 @@ fn what_both_halves_name_is_one_thing() {
         (holding("distinct[0]<>"), holding("distinct[1]<>")),
     ];
     for (early, late) in cases {
-        assert!(shared_ops(&halves(&early, &late), &grammar()) > 0, "{late} was not shared");
+        assert!(adopted_ops(&halves(&early, &late), &grammar()) > 0, "{late} was not shared");
     }
 }
 
 #[test]
 fn aliases_at_the_top_are_known_to_both_halves() {
     let text = format!("#a = 1\n{}", halves("", &holding("#a")));
-    assert!(shared_ops(&text, &grammar()) > 0);
+    assert!(adopted_ops(&text, &grammar()) > 0);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_half_that_depends_on_the_other_is_parsed_again() {
     for (early, late) in cases {
         let text = halves(&early, &late);
         // Once the first attempt is dropped, no other is made for that block.
-        assert_eq!(shared_ops(&text, &grammar()), 0, "{late} was shared");
+        assert_eq!(adopted_ops(&text, &grammar()), 0, "{late} was shared");
     }
 }
 
