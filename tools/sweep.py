@@ -252,8 +252,8 @@ def sweep(profiles: list[str], dialects: list[str]) -> Iterator[Report]:
         for profile, result in checked.items():
             yield result.result()[0]
             for source, target in [(DEFAULT_PROFILE, profile), (profile, DEFAULT_PROFILE)]:
-                # A case that both profiles define alike has been checked already.
-                shared = set(generated[target])
+                # A case that both profiles define alike has been checked already, unless the target did not take it.
+                shared = set(generated[target]) - {case for case, _ in checked[target].result()[0].unfit}
                 if cases := [case for case in checked[source].result()[1] if case not in shared]:
                     moves.append(pool.submit(check_move, source, target, cases))
         yield from (move.result() for move in moves)

@@ -78,7 +78,8 @@ fn a_flag_that_is_false_stays_false() {
 fn a_value_without_an_equal_stays_in_its_release_and_leaves_it_never() {
     let properties = "map_capture_type = #omp<variable_capture_kind(ByRef)>, map_type = 3 : ui64, var_type = i8, \
                       operandSegmentSizes = array<i32: 1, 0, 0, 0>";
-    let text = in_function("%p: !llvm.ptr", &format!(r#""omp.map.info"(%p) <{{{properties}}}> : (!llvm.ptr) -> !llvm.ptr"#));
+    let text =
+        in_function("%p: !llvm.ptr", &format!(r#""omp.map.info"(%p) <{{{properties}}}> : (!llvm.ptr) -> !llvm.ptr"#));
     assert_moves(&text, "mlir-21", "mlir-21", "map_type = 3 : ui64");
     assert_refused(&text, "mlir-21", "mlir-22", "in its property 'map_type': it is another kind of attribute");
 }
@@ -96,6 +97,7 @@ fn what_only_the_targets_code_shows_to_be_missing_is_refused() {
         ("!llvm.token", "iree-3.14", "iree-3.14 does not have !llvm.token"),
         ("!llvm.token", "jax-0.10", "jax-0.10 does not have !llvm.token"),
         ("!tosa.shape<2>", "jax-0.10", "jax-0.10 does not have !tosa.shape<2>"),
+        ("#sparse_tensor.encoding<{map = (i) -> (i : dense)}>", "mlir-17", "does not have #sparse_tensor.encoding"),
         ("!spirv.arm.tensor<2xi8>", "mlir-20", "mlir-20 does not have !spirv.arm.tensor"),
         ("#llvm.di_subroutine_type<callingConvention = DW_CC_LLVM_SwiftTail>", "mlir-17", "'DW_CC_LLVM_SwiftTail'"),
     ] {
@@ -104,6 +106,12 @@ fn what_only_the_targets_code_shows_to_be_missing_is_refused() {
     assert_refused(&in_function("", "index.constant 1"), "mlir-22", "jax-0.10", "jax-0.10 does not have this op");
     let counted = "llvm.func @f() attributes {function_entry_count = 7}";
     assert_refused(counted, "mlir-22", "iree-3.14", "cannot express the value of its property 'function_entry_count'");
+}
+
+#[test]
+fn later_builds_put_a_list_in_brackets_unless_it_is_last() {
+    let text = holding(r#"#llvm.di_subprogram<retainedNodes = #llvm.di_basic_type<name = "b">>"#);
+    assert_moves(&text, "mlir-22", "iree-3.14", "retainedNodes = [#llvm.di_basic_type<");
 }
 
 #[test]
