@@ -33,11 +33,14 @@ pub enum Kind {
     Enum,
     /// The profile's switches. This entry has no name.
     Switches,
+    /// A directive of formats that is itself a format.
+    Directive,
 }
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 6] = [Self::Dialect, Self::Op, Self::Attribute, Self::Type, Self::Enum, Self::Switches];
+    pub const ALL: [Self; 7] =
+        [Self::Dialect, Self::Op, Self::Attribute, Self::Type, Self::Enum, Self::Switches, Self::Directive];
 
     /// The kind of entry that describes an attribute or a type.
     pub fn of(entity: Entity) -> Self {
@@ -56,6 +59,7 @@ impl Kind {
             Self::Type => "type",
             Self::Enum => "enum",
             Self::Switches => "switches",
+            Self::Directive => "directive",
         }
     }
 }
@@ -86,7 +90,9 @@ impl<'a> Entry<'a> {
             _ => (Action::Define, header),
         };
         let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.keyword() == rest.keyword()) else {
-            return Err(header.error("expected an entry: `dialect`, `op`, `attr`, `type`, `enum` or `switches`"));
+            return Err(
+                header.error("expected an entry: `dialect`, `op`, `attr`, `type`, `enum`, `directive` or `switches`")
+            );
         };
         let action = if kind == Kind::Switches { Action::Patch } else { action };
         Ok(Self { header, action, kind, names: rest.rest().text })
@@ -95,6 +101,11 @@ impl<'a> Entry<'a> {
     pub fn names(self) -> impl Iterator<Item = &'a str> {
         let words = self.names.split_ascii_whitespace().filter(|&word| word != GOES_ON);
         words.chain((self.kind == Kind::Switches).then_some(""))
+    }
+
+    /// Whether a patch takes in this name only by a pattern.
+    pub fn has_by_pattern(self, name: &str) -> bool {
+        self.names().all(|other| other != name) && self.names().any(|pattern| fits_pattern(pattern, name))
     }
 
     /// The indented lines. Patches that follow one another share those of the last.
@@ -107,6 +118,12 @@ impl<'a> Entry<'a> {
     fn check_names(self) -> Result<(), TableError> {
         if self.names().nth(MAX_NAMES).is_some() {
             return Err(self.header.error(format!("a header may have at most {MAX_NAMES} names")));
+        }
+        let is_misplaced = |name: &str| {
+            name.contains('*') && (self.action != Action::Patch || name.split('.').next().is_some_and(is_pattern))
+        };
+        if self.names().any(is_misplaced) {
+            return Err(self.header.error("only a patch may have `*` in a name, and only after the dialect"));
         }
         let is_dotted = |name: &str| name.split_once('.').is_some_and(|(dialect, _)| !dialect.is_empty());
         let (fits, expected) = match self.kind {
@@ -146,6 +163,23 @@ const fn key(kind: Kind, mut name: &[u8]) -> u32 {
 /// `stored-as` and the name on such a line. No entry's name holds a space.
 fn stored_key(kind: Kind, first: &str, second: &str) -> u32 {
     key(kind, [first, second].join(" ").as_bytes())
+}
+
+/// The key of the patches that name things of a dialect by pattern. No such thing has a name without a dot.
+fn pattern_key(kind: Kind, name: &str) -> u32 {
+    key(kind, name.split('.').next().unwrap_or_default().as_bytes())
+}
+
+pub(crate) fn is_pattern(name: &str) -> bool {
+    name.contains('*')
+}
+
+/// Whether a name fits a pattern, in which `*` stands for any text.
+pub(crate) fn fits_pattern(pattern: &str, name: &str) -> bool {
+    let Some((start, pattern)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let rest = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    rest.and_then(|rest| middle.split('*').try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
 }
 
 const KIND_SHIFT: u32 = 29;
@@ -213,7 +247,10 @@ impl Layer {
             } else if !line.indented {
                 let entry = Entry::parse(line)?;
                 entry.check_names()?;
-                records.extend(entry.names().map(|name| record(key(entry.kind, name.as_bytes()), line.offset)));
+                let key_of = |name| {
+                    if is_pattern(name) { pattern_key(entry.kind, name) } else { key(entry.kind, name.as_bytes()) }
+                };
+                records.extend(entry.names().map(|name| record(key_of(name), line.offset)));
                 current = Some(entry);
             } else if let Some(entry) = current.filter(|entry| entry.action != Action::Remove) {
                 if entry.kind == Kind::Dialect && line.text == "bare-ops" {
@@ -252,9 +289,14 @@ impl Layer {
     }
 
     /// The entries for one name, in the order of the text.
-    pub(crate) fn find<'a>(&'a self, kind: Kind, name: &str) -> impl DoubleEndedIterator<Item = Entry<'a>> {
-        let key = key(kind, name.as_bytes());
-        self.with_keys(key, key).filter(move |entry| entry.names().any(|other| other == name))
+    pub(crate) fn find<'a>(&'a self, kind: Kind, name: &str) -> impl DoubleEndedIterator<Item = Entry<'a>> + use<'a> {
+        let (key, patterns) = (key(kind, name.as_bytes()), pattern_key(kind, name));
+        let mut found: Vec<_> = self.with_keys(key, key).filter(|entry| entry.names().any(|it| it == name)).collect();
+        if name.contains('.') {
+            found.extend(self.with_keys(patterns, patterns).filter(|entry| entry.has_by_pattern(name)));
+            found.sort_by_key(|entry| entry.header.offset);
+        }
+        found.into_iter()
     }
 
     /// The entries of a kind in no particular order, each at least once.

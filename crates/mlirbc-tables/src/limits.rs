@@ -9,6 +9,12 @@ pub(crate) const MAX_PARTS: usize = 4096;
 /// How deeply a format, the terms of a `with` line, or an imported predicate may nest.
 pub(crate) const MAX_DEPTH: usize = 32;
 
+/// How many elements a format or a term may have once it is expanded.
+pub(crate) const MAX_ELEMENTS: usize = 4096;
+
+/// How many `let` and `derive ... =` lines an op may have together.
+pub(crate) const MAX_EQUATIONS: usize = 32;
+
 /// How deeply constraints on elements may nest.
 pub(crate) const MAX_CONSTRAINT_DEPTH: usize = 8;
 

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::decode::{Apply, Edit, EntityDecoder, Faults, OpDecoder, dialect_of};
-use crate::layer::{Action, Entry};
+use crate::decode::{Apply, Directive, Edit, EntityDecoder, Faults, OpDecoder, dialect_of};
+use crate::layer::{Action, Entry, fits_pattern, is_pattern};
 use crate::{DialectDef, EntityDef, EnumDef, Kind, Layer, OpDef, Switches, TableError};
 
 /// The dialects that a producer knows, and how it behaves. Cheap to clone.
@@ -49,7 +49,7 @@ fn matches(pattern: &str, producer: &[u8]) -> bool {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Stack {
+pub(crate) struct Stack {
     /// From the bottom up.
     layers: Vec<Layer>,
     /// How many layers at the bottom give nothing but the builtin dialect and switches.
@@ -96,6 +96,7 @@ impl Stack {
         entries.first()?;
         let mut decoder = D::new(name);
         for entry in entries {
+            let change = if entry.has_by_pattern(name) { Edit::ChangeIfPresent } else { Edit::Change };
             for line in entry.body() {
                 let line = match line.keyword() {
                     "stored" if self.as_stored => line.rest(),
@@ -105,13 +106,24 @@ impl Stack {
                 let (line, edit) = match (entry.action, line.keyword()) {
                     (Action::Patch, "add") => (line.rest(), Edit::Add),
                     (Action::Patch, "remove") => (line.rest(), Edit::Remove),
-                    (Action::Patch, _) => (line, Edit::Change),
+                    (Action::Patch, _) => (line, change),
                     _ => (line, Edit::Add),
                 };
                 faults.extend(decoder.apply(line, edit).err());
             }
         }
-        Some(decoder.finish(faults))
+        Some(decoder.finish(self, faults))
+    }
+
+    pub(crate) fn directive(&self, name: &str) -> Option<Directive<'_>> {
+        self.decode::<Directive<'_>>(Kind::Directive, name, &mut Faults::new())
+    }
+
+    /// The names of a kind that fit a pattern, sorted.
+    fn names(&self, kind: Kind, pattern: &str) -> Vec<&str> {
+        let entries = self.layers.iter().flat_map(|layer| layer.entries(kind));
+        let names: BTreeSet<&str> = entries.flat_map(Entry::names).filter(|name| fits_pattern(pattern, name)).collect();
+        names.into_iter().filter(|name| self.has(kind, name)).collect()
     }
 
     fn has(&self, kind: Kind, name: &str) -> bool {
@@ -134,6 +146,7 @@ impl Stack {
                 entity.inspect(|entity| enums.extend(entity.enums().map(String::from))).is_some()
             }
             Kind::Enum => self.decode::<EnumDef>(kind, name, faults).is_some(),
+            Kind::Directive => self.decode::<Directive<'_>>(kind, name, faults).is_some(),
             Kind::Switches => self.decode::<Switches>(kind, name, faults).is_some(),
         };
         for missing in enums.iter().filter(|name| !self.has(Kind::Enum, name)) {
@@ -173,7 +186,10 @@ impl Profile {
         for entry in added.iter().flat_map(Layer::in_order) {
             let mut faults = Faults::new();
             for name in entry.names().filter(|&name| checked.insert((entry.kind, entry.action, name))) {
-                stack.check(entry, name, &mut faults);
+                let matching = if is_pattern(name) { stack.names(entry.kind, name) } else { Vec::new() };
+                // A pattern that nothing fits is reported as a name that nothing has.
+                let names = if matching.is_empty() { &[name] } else { &matching[..] };
+                names.iter().for_each(|name| stack.check(entry, name, &mut faults));
             }
             // A lower layer's lines may not fit what lies below them, and are not this table's fault.
             if let Some(fault) = faults.into_iter().find(|fault| added.iter().any(|layer| layer.name() == fault.file)) {
@@ -311,9 +327,6 @@ impl Profile {
 
     /// The names of all dialects, or the full names of all ops, attributes, types or enums, sorted.
     pub fn names(&self, kind: Kind) -> Vec<&str> {
-        let stack = &self.0.stack;
-        let entries = stack.all_layers().flat_map(|layer| layer.entries(kind));
-        let names: BTreeSet<&str> = entries.flat_map(Entry::names).collect();
-        names.into_iter().filter(|name| stack.has(kind, name)).collect()
+        self.0.stack.names(kind, "*")
     }
 }

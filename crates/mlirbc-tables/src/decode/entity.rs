@@ -4,6 +4,7 @@ use super::encoding::encoding;
 use super::format::{Scope, SyntaxLines};
 use super::{Apply, Decoder, Edit, Faults, Result, attribute_class, edit_part, setting, unless_empty};
 use crate::line::Line;
+use crate::profile::Stack;
 use crate::{Alias, AttrClass, EntityDef, ParameterDef, ParameterKind};
 
 /// An attribute or type whose lines are being read.
@@ -25,14 +26,14 @@ impl Decoder for EntityDecoder<'_> {
         }
     }
 
-    fn finish(mut self, faults: &mut Faults) -> EntityDef {
+    fn finish(mut self, tables: &Stack, faults: &mut Faults) -> EntityDef {
         for line in self.encodings {
             match encoding(&self.def, line) {
                 Ok(encoding) => self.def.encodings.push(encoding),
                 Err(fault) => faults.push(fault),
             }
         }
-        self.def.syntax = self.syntax.resolve(Scope::Entity(&self.def), faults);
+        self.def.syntax = self.syntax.resolve(Scope::Entity(&self.def), tables, faults);
         self.def
     }
 }
@@ -76,7 +77,7 @@ fn set_parameter_field(parameter: &mut ParameterDef, key: &str, value: Option<&s
     Some(())
 }
 
-fn parameter_kind(key: &str, value: Option<&str>) -> Option<ParameterKind> {
+pub(super) fn parameter_kind(key: &str, value: Option<&str>) -> Option<ParameterKind> {
     if let Some(class) = key.strip_prefix("attr:") {
         return attribute_class(class, value).map(ParameterKind::Attribute);
     }

@@ -2,6 +2,7 @@
 
 use super::{Apply, Decoder, Edit, Faults, Result, edit_part};
 use crate::line::Line;
+use crate::profile::Stack;
 use crate::{BitEnum, EnumDef};
 
 impl Decoder for EnumDef {
@@ -11,7 +12,7 @@ impl Decoder for EnumDef {
         Self { name: name.into(), ..Self::default() }
     }
 
-    fn finish(self, _: &mut Faults) -> Self {
+    fn finish(self, _: &Stack, _: &mut Faults) -> Self {
         self
     }
 }

@@ -23,7 +23,7 @@ impl HookData {
 }
 
 /// term ::= number | value | `(` term* `)`
-fn terms(line: &mut Line<'_>, depth: usize) -> Result<Vec<Term>> {
+pub(super) fn terms(line: &mut Line<'_>, depth: usize) -> Result<Vec<Term>> {
     if depth > MAX_DEPTH {
         return Err(line.error(format!("lists may nest at most {MAX_DEPTH} deep")));
     }

@@ -6,15 +6,18 @@
 mod encoding;
 mod entity;
 mod enumeration;
+mod expression;
 mod format;
 mod hook_data;
 mod op;
 
 use crate::limits::MAX_PARTS;
 use crate::line::Line;
+use crate::profile::Stack;
 use crate::{AttrClass, DialectDef, Kind, Switches, TableError};
 
 pub(crate) use entity::EntityDecoder;
+pub(crate) use format::Directive;
 pub(crate) use op::OpDecoder;
 
 type Result<T> = std::result::Result<T, TableError>;
@@ -26,6 +29,8 @@ pub(crate) enum Edit {
     Add,
     /// Change the fields that the line gives.
     Change,
+    /// Change them if it is there, as a patch by pattern does.
+    ChangeIfPresent,
     /// Delete it.
     Remove,
 }
@@ -40,7 +45,7 @@ pub(crate) trait Decoder {
 
     fn new(name: &str) -> Self;
 
-    fn finish(self, faults: &mut Faults) -> Self::Def;
+    fn finish(self, tables: &Stack, faults: &mut Faults) -> Self::Def;
 }
 
 /// Takes the lines of one kind of definition.
@@ -60,7 +65,10 @@ fn edit_part<'p, 'a, T: Default>(
     }
     let mut rest = line.rest();
     let name = rest.value("a name")?;
-    let position = parts.iter_mut().position(|part| name_of(part) == name);
+    let position = match name.strip_prefix('#').filter(|_| edit != Edit::Add) {
+        Some(number) => number.parse().ok().filter(|&position| position < parts.len()),
+        None => parts.iter_mut().position(|part| name_of(part) == name),
+    };
     let fault = |problem: &str| Err(line.error(format!("{} `{}` {problem}", line.keyword(), name.escape_debug())));
     let position = match (edit, position) {
         (Edit::Add, Some(_)) => return fault("is already there"),
@@ -72,7 +80,8 @@ fn edit_part<'p, 'a, T: Default>(
             parts.push(part);
             parts.len() - 1
         }
-        (Edit::Change, Some(position)) => position,
+        (Edit::Change | Edit::ChangeIfPresent, Some(position)) => position,
+        (Edit::ChangeIfPresent, None) => return Ok(None),
         (Edit::Remove, Some(position)) => {
             parts.remove(position);
             return Ok(None);
@@ -123,7 +132,7 @@ impl Decoder for DialectDef {
         Self { name: name.into(), ..Self::default() }
     }
 
-    fn finish(self, _: &mut Faults) -> Self {
+    fn finish(self, _: &Stack, _: &mut Faults) -> Self {
         self
     }
 }
@@ -158,7 +167,7 @@ impl Decoder for Switches {
         Self::default()
     }
 
-    fn finish(self, _: &mut Faults) -> Self {
+    fn finish(self, _: &Stack, _: &mut Faults) -> Self {
         self
     }
 }
@@ -172,7 +181,8 @@ impl Apply<'_> for Switches {
     }
 }
 
-/// The dialect that the entry with this name belongs to.
+/// The dialect that the entry with this name belongs to. Like a hook, a directive needs none.
 pub(crate) fn dialect_of(kind: Kind, name: &str) -> Option<&str> {
-    (kind != Kind::Switches).then(|| name.split_once('.').map_or(name, |(dialect, _)| dialect))
+    (!matches!(kind, Kind::Switches | Kind::Directive))
+        .then(|| name.split_once('.').map_or(name, |(dialect, _)| dialect))
 }

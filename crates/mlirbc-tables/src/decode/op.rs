@@ -1,8 +1,10 @@
 //! The lines of an `op` entry.
 
+use super::expression::{self, is_equation};
 use super::format::{Scope, SyntaxLines};
 use super::{Apply, Decoder, Edit, Faults, Result, attribute_class, edit_part, setting, unless_empty};
 use crate::line::Line;
+use crate::profile::Stack;
 use crate::{
     Arity, AttrClass, Constraint, DerivedType, OPERAND_SEGMENTS, OpDef, PartDef, Presence, PropertyDef,
     RESULT_SEGMENTS, Slot, Storage, Traits, ValueDef,
@@ -14,6 +16,7 @@ pub(crate) struct OpDecoder<'a> {
     syntax: SyntaxLines<'a>,
     /// The `same-type` and `derive` lines, whose names are resolved last.
     type_rules: Vec<Line<'a>>,
+    lets: Vec<Line<'a>>,
 }
 
 impl Decoder for OpDecoder<'_> {
@@ -21,16 +24,19 @@ impl Decoder for OpDecoder<'_> {
 
     fn new(name: &str) -> Self {
         let def = OpDef { name: name.into(), ..OpDef::default() };
-        Self { def, syntax: SyntaxLines::default(), type_rules: Vec::new() }
+        Self { def, syntax: SyntaxLines::default(), type_rules: Vec::new(), lets: Vec::new() }
     }
 
-    fn finish(mut self, faults: &mut Faults) -> OpDef {
+    fn finish(mut self, tables: &Stack, faults: &mut Faults) -> OpDef {
         // A patch may have added properties after the segment sizes.
         self.def.properties.sort_by_key(|property| [OPERAND_SEGMENTS, RESULT_SEGMENTS].contains(&&*property.name));
+        let equations: Vec<_> = self.type_rules.extract_if(.., |line| is_equation(*line)).collect();
         for line in self.type_rules {
             faults.extend(add_type_rule(&mut self.def, line).err());
         }
-        self.def.syntax = self.syntax.resolve(Scope::Op(&self.def), faults);
+        expression::declare_locals(&mut self.def, &self.lets);
+        self.def.syntax = self.syntax.resolve(Scope::Op(&self.def), tables, faults);
+        expression::resolve(&mut self.def, &self.lets, &equations, faults);
         self.def
     }
 }
@@ -65,6 +71,8 @@ impl<'a> Apply<'a> for OpDecoder<'a> {
             "absent" => def.absent = edit != Edit::Remove,
             "stored-as" => def.stored_name = setting(line, edit)?,
             "names" => def.hooks.names = setting(line, edit)?,
+            "let" if edit == Edit::Remove => self.lets.clear(),
+            "let" => self.lets.push(line),
             rule @ ("same-type" | "derive") if edit == Edit::Remove => {
                 self.type_rules.retain(|other| other.keyword() != rule);
             }

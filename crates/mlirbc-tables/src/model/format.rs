@@ -1,5 +1,7 @@
 //! Declarative assembly formats, with every variable resolved to a position.
 
+use super::ParameterKind;
+
 /// How an op, an attribute or a type is spelled.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Syntax {
@@ -41,6 +43,24 @@ pub enum Element {
     Ref(Box<Element>),
     /// `"text"`: a constant argument of a directive.
     Text(String),
+    /// `custom<name>(arguments)` of a directive that a table defines: its format, with the arguments filled in.
+    Group(Vec<Element>),
+    /// `each(row)`: rows separated by commas. Each takes one item from every list that the row names.
+    Rows(Vec<Element>),
+    /// `as<spelling>(variable)`
+    Spelled {
+        /// What is spelled.
+        variable: Variable,
+        /// How.
+        spelling: Spelling,
+    },
+    /// `choice(variable, value = elements | ...)`
+    Choice {
+        /// What the branch stands for.
+        variable: Variable,
+        /// The branches, in the order in which they are tried.
+        branches: Vec<Branch>,
+    },
 
     /// `attr-dict`, or `attr-dict-with-keyword`
     AttrDict {
@@ -57,6 +77,13 @@ pub enum Element {
     Region(usize),
     /// `regions`
     Regions,
+    /// `argument(region)`: the next argument of a region's entry block.
+    Argument {
+        /// The position of the region.
+        region: usize,
+        /// Where its type comes from.
+        ty: ArgumentType,
+    },
     /// A successor, or a variadic group of them.
     Successor(usize),
     /// `successors`
@@ -91,6 +118,102 @@ pub enum Element {
     Parameters(Vec<Element>),
     /// `struct(...)`: `name = value` pairs in any order. Each is a parameter, or a directive on one.
     Struct(Vec<Element>),
+}
+
+impl Element {
+    /// The elements directly inside it. What a `ref` refers to is spelled elsewhere.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (mut lists, mut clauses, mut choices): ([&[Self]; 2], &[OilistClause], &[Branch]) = Default::default();
+        match self {
+            Self::Optional { then, otherwise, .. } => lists = [then, otherwise],
+            Self::Custom { arguments: inner, .. }
+            | Self::Group(inner)
+            | Self::Rows(inner)
+            | Self::Parameters(inner)
+            | Self::Struct(inner) => lists[0] = inner,
+            Self::Oilist(all) => clauses = all,
+            Self::Choice { branches, .. } => choices = branches,
+            _ => {}
+        }
+        let in_clauses = clauses.iter().flat_map(|clause| &clause.elements);
+        lists.into_iter().flatten().chain(in_clauses).chain(choices.iter().flat_map(|branch| &branch.elements))
+    }
+
+    /// The first property or parameter that it spells, by itself or inside it.
+    pub fn first_variable(&self) -> Option<Variable> {
+        self.variable().or_else(|| self.parts().find_map(Self::first_variable))
+    }
+
+    /// The property or parameter that it spells.
+    pub fn variable(&self) -> Option<Variable> {
+        match *self {
+            Self::Property { index, .. } => Some(Variable::Property(index)),
+            Self::Parameter { index, .. } => Some(Variable::Parameter(index)),
+            Self::Spelled { variable, .. } | Self::Choice { variable, .. } => Some(variable),
+            _ => None,
+        }
+    }
+}
+
+/// Something that holds an attribute, by its position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    /// A property of an op.
+    Property(usize),
+    /// A parameter of an attribute or a type.
+    Parameter(usize),
+    /// A `let` of an op.
+    Local(usize),
+}
+
+/// How `as` spells an attribute.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Spelling {
+    /// A string, without quotes if it needs none.
+    Keyword,
+    /// A string, as `@name`.
+    Symbol,
+    /// A dictionary after a space, or nothing if it is absent.
+    Dictionary,
+    /// Any attribute, without `: i64` or `: f64`.
+    Short,
+    /// A type, which goes without its `!dialect.` if it is of this dialect.
+    TypeIn(String),
+    /// A string, which the text may leave out if it is the name of the argument before it.
+    ArgumentName,
+    /// Nothing: the string is the name that the text gives the op's first result.
+    ResultName,
+    /// As a parameter of some kind.
+    Kind {
+        /// The kind.
+        kind: ParameterKind,
+        /// The type that the attribute always has, which is left out.
+        of: Option<String>,
+        /// Whether a dialect attribute or type keeps its prefix.
+        qualified: bool,
+    },
+}
+
+/// One branch of a `choice`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Branch {
+    /// The attribute that it stands for, unless it stands for none.
+    pub value: Option<String>,
+    /// How it is spelled.
+    pub elements: Vec<Element>,
+}
+
+/// Where the type of a region's argument comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ArgumentType {
+    /// It follows the name, after a colon.
+    Written,
+    /// It is always this one.
+    Fixed(String),
+    /// It is that of the value in the same row.
+    Of(TypesOf),
+    /// It is this local, or its item in the same row.
+    Local(usize),
 }
 
 /// Spacing in a format.

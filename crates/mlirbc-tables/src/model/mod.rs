@@ -4,6 +4,7 @@ pub(crate) mod constraint;
 mod encoding;
 mod entity;
 mod enumeration;
+mod expression;
 mod format;
 mod hook_data;
 mod op;
@@ -12,7 +13,8 @@ pub use constraint::Constraint;
 pub use encoding::{Encoding, Wire};
 pub use entity::{Alias, EntityDef, ParameterDef, ParameterKind, may_be_named};
 pub use enumeration::{BitEnum, EnumCase, EnumDef};
-pub use format::{Element, OilistClause, Syntax, TypesOf, Whitespace};
+pub use expression::{Equation, Expression, Function, Local};
+pub use format::{ArgumentType, Branch, Element, OilistClause, Spelling, Syntax, TypesOf, Variable, Whitespace};
 pub use hook_data::{HookData, Term};
 pub use op::{
     Arity, AttrClass, DerivedType, OPERAND_SEGMENTS, OpDef, OpHooks, PartDef, Presence, PropertyDef, RESULT_SEGMENTS,

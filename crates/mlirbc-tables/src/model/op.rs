@@ -4,7 +4,7 @@ use std::fmt;
 
 use mlirbc_ir::{Attr, AttrKind, Context};
 
-use super::{Constraint, HookData, Syntax, TypesOf, may_be_named};
+use super::{Constraint, Equation, HookData, Local, Syntax, TypesOf, may_be_named};
 
 /// The property that says how many operands each operand group has.
 pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -40,6 +40,10 @@ pub struct OpDef {
     pub same_types: Vec<Vec<Slot>>,
     /// Types that follow from other types.
     pub derived_types: Vec<DerivedType>,
+    /// The variables that its format and its equations may name beside its parts.
+    pub locals: Vec<Local>,
+    /// What its format computes instead of spelling it.
+    pub equations: Vec<Equation>,
     /// Whether the producer lacks it, so that it can only be read.
     pub absent: bool,
     /// The name that bytecode gives it, if the producer knows it by another.

@@ -55,6 +55,8 @@ pub(crate) struct Groups {
     pub(super) result_types: Lists<Type>,
     pub(super) regions: Lists<Region>,
     pub(super) successors: Lists<Block>,
+    /// Whether the op took something from before its name, so that a like line may stand for another op.
+    pub(crate) uses_result_name: bool,
 }
 
 impl Groups {
@@ -65,6 +67,7 @@ impl Groups {
         self.result_types.clear();
         self.regions.clear();
         self.successors.clear();
+        self.uses_result_name = false;
     }
 
     #[inline]

@@ -1,14 +1,22 @@
 //! The interpreter of declarative formats, for ops, attributes and types.
 
 mod arguments;
+mod datum;
 mod parse_entity;
+mod parse_extensions;
 mod parse_op;
+mod parse_rows;
+mod parse_terms;
 mod print_entity;
 mod print_op;
+mod print_rows;
+mod spelled;
 mod steps;
+mod terms;
 mod type_plan;
 
-use mlirbc_tables::{AttrClass, Element, OpDef};
+use mlirbc_ir::Attr;
+use mlirbc_tables::{AttrClass, Element, OpDef, Spelling, Variable};
 
 pub use self::arguments::Arguments;
 pub(crate) use self::arguments::Groups;
@@ -17,28 +25,25 @@ pub(crate) use self::type_plan::{TypeOrigin, TypePlan};
 
 /// Visits every element, and those inside it. What a `ref` refers to is spelled elsewhere.
 pub(crate) fn walk<'a>(elements: &'a [Element], visit: &mut impl FnMut(&'a Element)) {
-    for element in elements {
+    fn descend<'a>(element: &'a Element, visit: &mut impl FnMut(&'a Element)) {
         visit(element);
-        match element {
-            Element::Optional { then, otherwise, .. } => {
-                [then, otherwise].into_iter().for_each(|part| walk(part, visit))
-            }
-            Element::Custom { arguments: inner, .. } | Element::Parameters(inner) | Element::Struct(inner) => {
-                walk(inner, visit);
-            }
-            Element::Oilist(clauses) => clauses.iter().for_each(|clause| walk(&clause.elements, visit)),
-            _ => {}
-        }
+        element.parts().for_each(|part| descend(part, visit));
     }
+    elements.iter().for_each(|element| descend(element, visit));
+}
+
+/// What stands in an array for a row that has no value of a variable.
+fn filler(row: &[Element], variable: Variable) -> Attr {
+    let mut is_dictionary = false;
+    walk(row, &mut |element| {
+        is_dictionary |= *element == Element::Spelled { variable, spelling: Spelling::Dictionary }
+    });
+    if is_dictionary { Attr::EMPTY_DICTIONARY } else { Attr::UNIT }
 }
 
 /// The parameter that an element spells, by itself or through a directive.
 pub(crate) fn parameter_index(element: &Element) -> Option<usize> {
-    match element {
-        Element::Parameter { index, .. } => Some(*index),
-        Element::Custom { arguments, .. } => arguments.iter().find_map(parameter_index),
-        _ => None,
-    }
+    if let Variable::Parameter(index) = element.first_variable()? { Some(index) } else { None }
 }
 
 /// The position of a unit property. As an anchor it has no spelling: its group stands for it.

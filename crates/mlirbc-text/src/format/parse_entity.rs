@@ -1,9 +1,10 @@
 //! Parsing a dialect's attribute or type by its declarative format.
 
 use mlirbc_ir::{Attr, Entity, Str, Type};
-use mlirbc_tables::{AttrClass, Element, EntityDef, ParameterKind, Syntax};
+use mlirbc_tables::{AttrClass, Element, EntityDef, ParameterKind, Syntax, Variable};
 use smallvec::SmallVec;
 
+use super::parse_rows::Column;
 use super::{leader, parameter_index};
 use crate::entity_kind::EntityKind;
 use crate::find_hook;
@@ -119,7 +120,7 @@ impl Parser<'_> {
     }
 
     /// Whether a parameter of some kind may be next.
-    fn at_parameter(&self, kind: &ParameterKind) -> bool {
+    pub(super) fn at_parameter(&self, kind: &ParameterKind) -> bool {
         match kind {
             ParameterKind::Integer { .. } | ParameterKind::Float => self.at_integer(),
             ParameterKind::Bool => self.at("true") || self.at("false") || self.at_integer(),
@@ -151,7 +152,16 @@ impl EntityFormat<'_, '_> {
                 let def = &self.def.parameters[index];
                 if def.optional && !self.p.at_parameter(&def.kind) { Ok(()) } else { self.value(element) }
             }
-            Element::Custom { .. } => self.value(element),
+            &Element::Spelled { variable: Variable::Parameter(index), .. }
+                if self.def.parameters[index].optional && !self.is_next(element) =>
+            {
+                Ok(())
+            }
+            Element::Custom { .. }
+            | Element::Group(_)
+            | Element::Rows(_)
+            | Element::Spelled { .. }
+            | Element::Choice { .. } => self.value(element),
             Element::Parameters(elements) => self.positional(elements),
             Element::Struct(fields) => self.fields(fields),
             Element::Optional { then, otherwise, .. } => self.optional(then, otherwise),
@@ -176,9 +186,31 @@ impl EntityFormat<'_, '_> {
                     }
                 }
             }
+            Element::Group(ref inner) => self.elements(inner)?,
+            Element::Spelled { variable: Variable::Parameter(index), ref spelling } => {
+                self.values[index] = self.p.spelled(spelling)?;
+            }
+            Element::Choice { variable: Variable::Parameter(index), ref branches } => {
+                let (value, branch) = self.p.choose(branches, &|p, element| at_variable(p, self.def, element))?;
+                self.values[index] = value;
+                self.elements(branch)?;
+            }
+            Element::Rows(ref row) => {
+                let rows = self.p.rows(row, None)?;
+                for column in Column::all(row) {
+                    if let Column::Variable(variable @ Variable::Parameter(index)) = column {
+                        let empty = (!self.def.parameters[index].optional).then_some(Attr::EMPTY_ARRAY);
+                        self.values[index] = self.p.array_of_column(&rows, row, variable).or(empty);
+                    }
+                }
+            }
             _ => {}
         }
         Ok(())
+    }
+
+    fn is_next(&self, element: &Element) -> bool {
+        self.p.at_elements(std::slice::from_ref(element), &|p, element| at_variable(p, self.def, element))
     }
 
     fn is_required(&self, element: &Element) -> bool {
@@ -226,11 +258,18 @@ impl EntityFormat<'_, '_> {
     fn optional(&mut self, then: &[Element], otherwise: &[Element]) -> Result<()> {
         let Some((first, rest)) = then[leader(then)..].split_first() else { return Ok(()) };
         let start = self.p.offset();
-        if !matches!(first, Element::Literal(token) if !self.p.at(token)) {
+        let needs_look =
+            matches!(first, Element::Literal(_) | Element::Group(_) | Element::Spelled { .. } | Element::Choice { .. });
+        if !needs_look || self.is_next(first) {
             self.element(first)?;
         }
         self.elements(if self.p.offset() == start { otherwise } else { rest })
     }
+}
+
+/// Whether a parameter or a directive may be next.
+fn at_variable(p: &Parser<'_>, def: &EntityDef, element: &Element) -> bool {
+    if let Element::Parameter { index, .. } = *element { p.at_parameter(&def.parameters[index].kind) } else { true }
 }
 
 /// The values of the parameters that a directive's arguments name.

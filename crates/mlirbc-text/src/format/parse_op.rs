@@ -8,24 +8,33 @@ use mlirbc_tables::{
 use smallvec::SmallVec;
 
 use super::arguments::group_index;
+use super::datum::Datum;
+use super::parse_rows::NamedArgument;
 use super::{Arguments, TypeOrigin, leader, unit_property};
 use crate::grammar::FormatHooks;
 use crate::parser::BoundOp;
 use crate::{OpState, Operands, Parser, Result, Types};
 
 /// One run of a format.
-struct OpFormat<'r, 'a> {
-    p: &'r mut Parser<'a>,
-    op: &'r mut OpState,
-    bound: &'r BoundOp,
+pub(super) struct OpFormat<'r, 'a> {
+    pub(super) p: &'r mut Parser<'a>,
+    pub(super) op: &'r mut OpState,
+    pub(super) bound: &'r BoundOp,
     hooks: &'r FormatHooks,
+    /// The arguments of regions that are yet to come.
+    pub(super) arguments: Vec<NamedArgument>,
+    /// What the text has given the locals.
+    pub(super) locals: Vec<Datum>,
+    /// Where the name of the first result stands.
+    pub(super) result_name: Option<usize>,
 }
 
 impl Parser<'_> {
     pub(crate) fn op_format(&mut self, op: &mut OpState, bound: &BoundOp, hooks: &FormatHooks) -> Result<()> {
         let Syntax::Format(elements) = &bound.def.syntax else { return Ok(()) };
         op.groups.clear();
-        let mut format = OpFormat { p: self, op, bound, hooks };
+        let result_name = self.result_name;
+        let mut format = OpFormat { p: self, locals: Vec::new(), result_name, op, bound, hooks, arguments: Vec::new() };
         format.elements(elements)?;
         format.op.prefer_dictionary();
         format.finish()
@@ -121,7 +130,7 @@ impl Parser<'_> {
 
 impl OpFormat<'_, '_> {
     #[inline]
-    fn elements(&mut self, elements: &[Element]) -> Result<()> {
+    pub(super) fn elements(&mut self, elements: &[Element]) -> Result<()> {
         elements.iter().try_for_each(|element| self.element(element))
     }
 
@@ -152,7 +161,8 @@ impl OpFormat<'_, '_> {
                     parse(self.p, self.op, Arguments(arguments))?;
                 }
             }
-            _ => {}
+            Element::Whitespace(_) => {}
+            _ => self.extension(element)?,
         }
         Ok(())
     }
@@ -208,15 +218,20 @@ impl OpFormat<'_, '_> {
 
     fn regions(&mut self, element: &Element, variadic: bool) -> Result<()> {
         let mut regions = SmallVec::<Region, 4>::new();
-        let mut region = |p: &mut Parser<'_>| p.region(&[]).map(|region| regions.push(region));
+        let arguments = if variadic { Vec::new() } else { self.take_arguments(group_index(element))? };
+        let mut region = |p: &mut Parser<'_>| p.region(&arguments).map(|region| regions.push(region));
         if variadic { self.list_if("{", region) } else { region(self.p) }?;
-        for &region in &regions {
+        self.set_regions(group_index(element), &regions)
+    }
+
+    pub(super) fn set_regions(&mut self, index: usize, regions: &[Region]) -> Result<()> {
+        for &region in regions {
             self.p.ensure_terminator(self.op, region)?;
             if self.bound.def.traits.contains(Traits::SINGLE_BLOCK) {
                 self.p.ensure_block(region)?;
             }
         }
-        self.op.groups.regions.set(group_index(element), &regions);
+        self.op.groups.regions.set(index, regions);
         Ok(())
     }
 
@@ -249,16 +264,16 @@ impl OpFormat<'_, '_> {
     fn may_start(&self, element: &Element) -> bool {
         match *element {
             Element::Literal(ref token) => self.p.at(token),
-            Element::Property { index, .. } => match &self.bound.properties[index].enumeration {
-                Some(enumeration) => self.p.at_case_of(enumeration),
-                None if self.bound.def.properties[index].storage == Storage::OptionalInteger => {
-                    self.p.at_integer() || self.p.at("none")
-                }
-                None => self.p.at_class(&self.bound.def.properties[index].class),
-            },
+            Element::Property { .. } | Element::FunctionalType(..) => at_variable(self.p, self.bound, element),
             Element::Region(_) => self.p.at("{"),
             Element::Successor(_) => self.p.at("^"),
-            Element::FunctionalType(..) => self.p.at("("),
+            Element::Group(_)
+            | Element::Rows(_)
+            | Element::Spelled { .. }
+            | Element::Choice { .. }
+            | Element::Argument { .. } => {
+                self.p.at_elements(std::slice::from_ref(element), &|p, element| at_variable(p, self.bound, element))
+            }
             _ => true,
         }
     }
@@ -286,10 +301,27 @@ impl OpFormat<'_, '_> {
     }
 }
 
+/// Whether a property or a directive may be next.
+#[inline]
+pub(super) fn at_variable(p: &Parser<'_>, bound: &BoundOp, element: &Element) -> bool {
+    match *element {
+        Element::Property { index, .. } => match &bound.properties[index].enumeration {
+            Some(enumeration) => p.at_case_of(enumeration),
+            None if bound.def.properties[index].storage == Storage::OptionalInteger => p.at_integer() || p.at("none"),
+            None => p.at_class(&bound.def.properties[index].class),
+        },
+        Element::FunctionalType(..) => p.at("("),
+        _ => true,
+    }
+}
+
 /// From groups to the op.
 impl OpFormat<'_, '_> {
     fn finish(&mut self) -> Result<()> {
         let def = &*self.bound.def;
+        if !def.equations.is_empty() {
+            self.solve_equations()?;
+        }
         self.resolve_operands()?;
         self.op.successors.extend(self.op.groups.successors.in_order());
         for (index, region) in def.regions.iter().enumerate() {
@@ -388,7 +420,7 @@ impl OpFormat<'_, '_> {
     }
 
     #[inline]
-    fn written_types(&self, slot: Slot) -> &[Type] {
+    pub(super) fn written_types(&self, slot: Slot) -> &[Type] {
         let (lists, flat, index) = match slot {
             Slot::Operand(index) => (&self.op.groups.operand_types, self.hooks.types.flat_operand_types, index),
             Slot::Result(index) => (&self.op.groups.result_types, self.hooks.types.flat_result_types, index),
@@ -397,7 +429,7 @@ impl OpFormat<'_, '_> {
         if flat { lists.get(0).get(index..=index).unwrap_or_default() } else { lists.get(index) }
     }
 
-    fn types_for(&mut self, slot: Slot) -> Result<Types> {
+    pub(super) fn types_for(&mut self, slot: Slot) -> Result<Types> {
         if let Some(ty) = self.only_type_for(slot) {
             return Ok(Types::from([ty]));
         }

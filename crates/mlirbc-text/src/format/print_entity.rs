@@ -1,22 +1,25 @@
 //! Printing a dialect's attribute or type by its declarative format.
 
 use mlirbc_ir::Attr;
-use mlirbc_tables::{Element, EntityDef, ParameterKind};
+use mlirbc_tables::{Element, EntityDef, ParameterKind, Variable};
 
+use super::datum::Datum;
 use super::parse_entity::argument_values;
+use super::steps::field_steps;
 use super::{Step, parameter_index};
 use crate::find_hook;
 use crate::{ParameterValues, Printed, Printer, literal};
 
 /// Whether an element spells a parameter that has a value.
 fn has_value(element: &Element, values: &[Option<Attr>]) -> bool {
-    match element {
-        &Element::Parameter { index, .. } => values.get(index).is_some_and(Option::is_some),
-        Element::Custom { arguments: inner, .. } | Element::Parameters(inner) | Element::Struct(inner) => {
-            inner.iter().any(|element| has_value(element, values))
-        }
-        _ => false,
+    match element.variable() {
+        Some(variable) => value_of(variable, values).is_some(),
+        None => element.parts().any(|part| has_value(part, values)),
     }
+}
+
+fn value_of(variable: Variable, values: &[Option<Attr>]) -> Option<Attr> {
+    if let Variable::Parameter(index) = variable { *values.get(index)? } else { None }
 }
 
 impl Printer<'_> {
@@ -30,6 +33,16 @@ impl Printer<'_> {
                     let present = any_of.iter().any(|element| has_value(element, values));
                     self.entity_steps(def, values, if present { then } else { otherwise })?;
                 }
+                &Step::Choice { variable, ref branches } => {
+                    let branch = self.chosen(&Datum::of(self.ctx, value_of(variable, values)), branches)?;
+                    self.entity_steps(def, values, branch)?;
+                }
+                Step::Rows(rows) => self.rows(
+                    rows,
+                    None,
+                    |p, variable| Datum::of(p.ctx, value_of(variable, values)),
+                    &mut Default::default(),
+                )?,
             }
         }
         Some(())
@@ -59,6 +72,11 @@ impl Printer<'_> {
                     p.entity_element(def, values, field)
                 })
             }
+            Element::Spelled { variable, ref spelling } => {
+                self.spelled(spelling, &Datum::of(self.ctx, value_of(variable, values)))
+            }
+            // Only as a field of a struct are these not turned into steps before.
+            Element::Group(_) | Element::Choice { .. } => self.entity_steps(def, values, &field_steps(def, element)),
             _ => Some(()),
         }
     }

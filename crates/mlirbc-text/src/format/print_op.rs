@@ -1,9 +1,13 @@
 //! Printing an op by its declarative format.
 
 use mlirbc_ir::{Attr, Region, Value};
-use mlirbc_tables::{Arity, AttrClass, Element, EnumDef, OpView, Storage, TypesOf};
+use mlirbc_tables::{Arity, AttrClass, Element, EnumDef, OpView, Presence, Storage, TypesOf, Variable};
 
 use super::arguments::{operands_of, regions_of, successors_of, types_of};
+use super::datum::Datum;
+use super::parse_rows::Column;
+use super::print_rows::ShownArguments;
+use super::steps::RowSteps;
 use super::{Arguments, Step};
 use crate::cursor::is_bare_word;
 use crate::grammar::OpSyntax;
@@ -12,25 +16,69 @@ use crate::{Printed, Printer, RegionStyle};
 
 impl Printer<'_> {
     pub(crate) fn op_steps(&mut self, op: OpView<'_>, style: &OpStyle, steps: &[Step]) -> Printed {
+        if !op.def.equations.is_empty() && !self.follows_equations(op) {
+            return None;
+        }
+        self.steps(op, style, steps, &mut ShownArguments::default())
+    }
+
+    fn steps(&mut self, op: OpView<'_>, style: &OpStyle, steps: &[Step], shown: &mut ShownArguments) -> Printed {
         for step in steps {
             match step {
                 Step::Text(text) => self.text(text),
                 Step::Newline => self.newline(),
-                Step::Element(element) => self.op_element(op, style, element)?,
+                Step::Element(element) => self.op_element(op, style, element, shown)?,
                 Step::If { any_of, then, otherwise } => {
-                    let present = any_of.iter().any(|element| self.op_has(op, style, element));
-                    self.op_steps(op, style, if present { then } else { otherwise })?;
+                    let present = any_of.iter().any(|element| self.op_has(op, style, element, shown));
+                    self.steps(op, style, if present { then } else { otherwise }, shown)?;
                 }
+                &Step::Choice { variable, ref branches } => {
+                    let branch = self.chosen(&self.datum(op, style, variable), branches)?;
+                    self.steps(op, style, branch, shown)?;
+                }
+                Step::Rows(rows) => self.op_rows(op, style, rows, shown)?,
             }
         }
         Some(())
     }
 
+    fn datum(&self, op: OpView<'_>, style: &OpStyle, variable: Variable) -> Datum {
+        match variable {
+            Variable::Property(index) => Datum::of(op.ctx, style.property(*op, index)),
+            Variable::Local(index) => self.local(op, index),
+            Variable::Parameter(_) => Datum::Nothing,
+        }
+    }
+
+    #[inline(never)]
+    fn op_rows(&mut self, op: OpView<'_>, style: &OpStyle, rows: &RowSteps, shown: &mut ShownArguments) -> Printed {
+        // No rows mean that an optional array is absent, so they cannot stand for an empty one.
+        let would_vanish = |column: &Column| match *column {
+            Column::Variable(Variable::Property(index)) if op.def.properties[index].presence == Presence::Optional => {
+                style.property(*op, index).and_then(|array| op.ctx.as_integers(array)).is_some_and(|it| it.is_empty())
+            }
+            _ => false,
+        };
+        if rows.columns.iter().any(would_vanish) {
+            return None;
+        }
+        self.rows(rows, Some(op), |p, variable| p.datum(op, style, variable), shown)
+    }
+
     /// Whether an element has anything to show.
-    fn op_has(&mut self, op: OpView<'_>, style: &OpStyle, element: &Element) -> bool {
+    fn op_has(&mut self, op: OpView<'_>, style: &OpStyle, element: &Element, shown: &ShownArguments) -> bool {
         match *element {
-            Element::Property { index, .. } => {
+            Element::Argument { region, .. } => shown.next(op, region).is_some(),
+            Element::Property { index, .. }
+            | Element::Spelled { variable: Variable::Property(index), .. }
+            | Element::Choice { variable: Variable::Property(index), .. } => {
                 style.property(*op, index).is_some_and(|value| !self.is_default_at(style, index, value))
+            }
+            Element::Spelled { variable, .. } | Element::Choice { variable, .. } => {
+                match self.datum(op, style, variable) {
+                    Datum::Nothing => false,
+                    datum => datum.items(op.ctx).is_none_or(|items| !items.is_empty()),
+                }
             }
             Element::Operand(_) | Element::Operands => !operands_of(op, element).is_empty(),
             Element::Type { of, .. } | Element::FunctionalType(of, _) => !types_of(op, of).is_empty(),
@@ -39,14 +87,21 @@ impl Printer<'_> {
             }
             Element::Region(_) | Element::Regions => !regions_of(op, element).is_empty(),
             Element::Successor(_) | Element::Successors => !successors_of(op, element).is_empty(),
-            Element::Custom { arguments: ref inner, .. } | Element::Optional { then: ref inner, .. } => {
-                inner.iter().any(|element| self.op_has(op, style, element))
-            }
+            Element::Custom { arguments: ref inner, .. }
+            | Element::Optional { then: ref inner, .. }
+            | Element::Group(ref inner)
+            | Element::Rows(ref inner) => inner.iter().any(|element| self.op_has(op, style, element, shown)),
             _ => false,
         }
     }
 
-    fn op_element(&mut self, op: OpView<'_>, style: &OpStyle, element: &Element) -> Printed {
+    fn op_element(
+        &mut self,
+        op: OpView<'_>,
+        style: &OpStyle,
+        element: &Element,
+        shown: &mut ShownArguments,
+    ) -> Printed {
         match *element {
             Element::Operand(index) if matches!(op.def.operands[index].arity, Arity::Nested(_)) => {
                 self.nested_lists(op, index, Self::values)?;
@@ -59,8 +114,15 @@ impl Printer<'_> {
             }
             Element::AttrDict { keyword } => self.format_attr_dict(op, style, keyword),
             Element::PropDict => self.format_prop_dict(op, style),
+            Element::Spelled { variable, ref spelling } => self.spelled(spelling, &self.datum(op, style, variable))?,
+            Element::Argument { region, ref ty } => self.region_argument(op, region, ty, 0, shown)?,
+            Element::Region(index) if shown.count(index) > 0 => {
+                let region = *op.regions().get(index)?;
+                (op.body.entry_arguments(region).len() == shown.count(index)).then_some(())?;
+                self.region_in_format(op, region, false);
+            }
             Element::Region(_) | Element::Regions => {
-                self.comma_separated(regions_of(op, element), |p, &region| p.region_in_format(op, region));
+                self.comma_separated(regions_of(op, element), |p, &region| p.region_in_format(op, region, true));
             }
             Element::Successor(_) | Element::Successors => {
                 self.comma_separated(successors_of(op, element), |p, &block| p.successor(block));
@@ -104,7 +166,7 @@ impl Printer<'_> {
         Some(())
     }
 
-    fn region_in_format(&mut self, op: OpView<'_>, region: Region) {
+    pub(super) fn region_in_format(&mut self, op: OpView<'_>, region: Region, arguments: bool) {
         let last = op.body.entry_block(region).and_then(|block| op.body.ops(block).last()).map(|&last| op.at(last));
         let implied = op.def.implicit_terminator.is_some()
             && last.is_some_and(|last| {
@@ -113,7 +175,7 @@ impl Printer<'_> {
                     && last.attributes().is_empty()
                     && last.properties().is_empty()
             });
-        self.region(region, RegionStyle { arguments: true, terminator: !implied });
+        self.region(region, RegionStyle { arguments, terminator: !implied });
     }
 
     /// The property with this name, spelled as a format would spell it.

@@ -3,9 +3,10 @@
 //! ODS decides each space when it generates code, from the element before it in the format. So
 //! a space does not depend on which optional parts an op has, and neither does it here.
 
-use mlirbc_tables::{Element, EntityDef, OpDef, Whitespace};
+use mlirbc_tables::{Element, EntityDef, OpDef, Spelling, Variable, Whitespace};
 
-use super::{leader, parameter_index, unit_property};
+use super::parse_rows::Column;
+use super::{leader, parameter_index, unit_property, walk};
 
 /// One step of printing.
 #[derive(Debug)]
@@ -20,6 +21,22 @@ pub(crate) enum Step {
         then: Vec<Step>,
         otherwise: Vec<Step>,
     },
+    /// The first branch whose value the variable has.
+    Choice {
+        variable: Variable,
+        branches: Vec<(Option<String>, Vec<Step>)>,
+    },
+    Rows(Box<RowSteps>),
+}
+
+/// `each(...)`
+#[derive(Debug)]
+pub(crate) struct RowSteps {
+    pub(super) elements: Vec<Element>,
+    pub(super) steps: Vec<Step>,
+    pub(super) columns: Vec<Column>,
+    /// The region whose arguments the rows show.
+    pub(super) argument_region: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -28,10 +45,17 @@ enum Subject<'a> {
     Entity(&'a EntityDef),
 }
 
+#[derive(Clone, Copy)]
 struct Spacer<'a> {
     subject: Subject<'a>,
     wants_space: bool,
     after_punctuation: bool,
+    is_in_row: bool,
+}
+
+/// The steps of a field of a struct, which follow its `name = `.
+pub(super) fn field_steps(def: &EntityDef, field: &Element) -> Vec<Step> {
+    Spacer { wants_space: false, after_punctuation: true, ..Spacer::new(Subject::Entity(def)) }.steps([field])
 }
 
 pub(crate) fn op_steps(def: &OpDef, format: &[Element]) -> Vec<Step> {
@@ -51,7 +75,7 @@ fn push_text(steps: &mut Vec<Step>, text: &str) {
 
 impl<'a> Spacer<'a> {
     fn new(subject: Subject<'a>) -> Self {
-        Self { subject, wants_space: true, after_punctuation: false }
+        Self { subject, wants_space: true, after_punctuation: false, is_in_row: false }
     }
 
     fn steps<'e>(&mut self, elements: impl IntoIterator<Item = &'e Element>) -> Vec<Step> {
@@ -79,8 +103,21 @@ impl<'a> Spacer<'a> {
                     steps.push(Step::If { any_of: clause.elements.clone(), then, otherwise: Vec::new() });
                 }
             }
+            &Element::Choice { variable, ref branches } => {
+                let start = *self;
+                let branches = branches.iter().map(|branch| {
+                    let mut spacer = start;
+                    let steps = spacer.steps(&branch.elements);
+                    if !steps.is_empty() {
+                        *self = spacer;
+                    }
+                    (branch.value.clone(), steps)
+                });
+                steps.push(Step::Choice { variable, branches: branches.collect() });
+            }
+            Element::Spelled { spelling: Spelling::ResultName, .. } => steps.push(Step::Element(element.clone())),
             // A dictionary prints its own leading space.
-            Element::AttrDict { .. } | Element::PropDict => {
+            Element::AttrDict { .. } | Element::PropDict | Element::Spelled { spelling: Spelling::Dictionary, .. } => {
                 steps.push(Step::Element(element.clone()));
                 self.after_punctuation = false;
             }
@@ -103,18 +140,34 @@ impl<'a> Spacer<'a> {
         let is_optional =
             |element: &Element| parameter_index(element).is_some_and(|index| def.parameters[index].optional);
         match element {
-            Element::Parameter { .. } => is_optional(element),
+            Element::Parameter { .. } | Element::Spelled { .. } if !self.is_in_row => is_optional(element),
             Element::Parameters(elements) | Element::Struct(elements) => elements.iter().all(is_optional),
             _ => false,
         }
     }
 
     fn variable(&mut self, steps: &mut Vec<Step>, element: &Element) {
-        if self.wants_space || !self.after_punctuation {
+        let starts_line = matches!(element, Element::Rows(row) if row[0] == Element::Whitespace(Whitespace::Newline));
+        if (self.wants_space || !self.after_punctuation) && !starts_line {
             push_text(steps, " ");
         }
-        steps.push(Step::Element(element.clone()));
+        let mut inside = Self { wants_space: false, after_punctuation: true, ..*self };
+        match element {
+            Element::Group(inner) => inner.iter().for_each(|element| inside.add(steps, element)),
+            Element::Rows(row) => steps.push(Step::Rows(Box::new(Self { is_in_row: true, ..inside }.rows(row)))),
+            _ => steps.push(Step::Element(element.clone())),
+        }
         (self.wants_space, self.after_punctuation) = (true, false);
+    }
+
+    fn rows(mut self, row: &[Element]) -> RowSteps {
+        let mut argument_region = None;
+        walk(row, &mut |element| {
+            if let Element::Argument { region, .. } = *element {
+                argument_region = Some(region);
+            }
+        });
+        RowSteps { elements: row.into(), steps: self.steps(row), columns: Column::all(row), argument_region }
     }
 
     fn literal(&mut self, steps: &mut Vec<Step>, token: &str) {

@@ -7,7 +7,7 @@ use crate::TransformHook;
 /// Where the types of an operand or result group come from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TypeOrigin {
-    /// The format spells them.
+    /// The format spells them, or an equation gives them.
     Written,
     /// The group has a fixed type.
     Fixed,
@@ -49,6 +49,9 @@ impl TypePlan {
             }
             _ => {}
         });
+        for equation in &def.equations {
+            plan.learn(equation.target, TypeOrigin::Written);
+        }
         // As in ODS, a rule that starts from a written type comes before a fixed type.
         plan.apply_rules(def, &transform);
         for (origins, groups) in [(&mut plan.operands, &def.operands), (&mut plan.results, &def.results)] {

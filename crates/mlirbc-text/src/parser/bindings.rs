@@ -52,7 +52,7 @@ pub(crate) struct BoundProperty {
     /// The type of the attribute, or of a dense array's elements.
     pub(crate) ty: Option<Type>,
     pub(crate) enumeration: Option<Arc<EnumDef>>,
-    filled: Option<Attr>,
+    pub(crate) filled: Option<Attr>,
 }
 
 pub(crate) struct BoundEntity {

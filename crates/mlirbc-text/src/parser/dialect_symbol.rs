@@ -127,8 +127,7 @@ impl<'a> Parser<'a> {
             (None, _) if self.allow_unknown_dialects => return Ok(()),
             (None, _) => format!("{noun} of the unknown dialect '{}'", dialect.escape_ascii()),
             (Some(def), _) if def.open_entities => return Ok(()),
-            (Some(_), Some(_)) if !self.in_custom_op => return Ok(()),
-            (Some(_), Some(reason)) => format!("the syntax of {noun} '{name}' is not supported: {reason}"),
+            (Some(_), Some(_)) => return Ok(()),
             (Some(_), None) => format!("unknown {noun} '{name}'"),
         };
         Err(start.error(message).with_unknown_name(name))

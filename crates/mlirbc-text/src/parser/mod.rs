@@ -57,6 +57,8 @@ pub struct Parser<'a> {
     depth: usize,
     /// The dialect of an op whose name has no prefix.
     default_dialect: Str,
+    /// Where the name of the first result of the latest op stands.
+    pub(crate) result_name: Option<usize>,
     /// Whether the text was written by a person, in an op's own syntax. Other text is canonical.
     in_custom_op: bool,
     aliases: aliases::Aliases<'a>,
@@ -103,6 +105,7 @@ impl<'a> Parser<'a> {
             allow_unknown_dialects: true,
             depth: 0,
             default_dialect: Str::EMPTY,
+            result_name: None,
             in_custom_op: false,
             aliases: Default::default(),
             distinct: HashMap::new(),

@@ -20,6 +20,7 @@ impl<'a> Parser<'a> {
             self.comma_list(|p| p.result_name().map(|name| names.push(name)))?;
             self.expect("=")?;
         }
+        self.result_name = names.first().map(|(name, _)| name.offset);
         let line = self.scan_line();
         let id = match line.map_or(Ok(None), |line| self.repeated_op(line))? {
             Some(id) => id,
@@ -33,7 +34,7 @@ impl<'a> Parser<'a> {
     fn new_op(&mut self, line: Option<Line<'a>>) -> Result<Op> {
         let is_generic = self.at("\"");
         let mut op = if is_generic { self.generic_op()? } else { self.custom_op()? };
-        let fills_line = line.is_some_and(|line| self.is_at_end_of(line));
+        let fills_line = line.is_some_and(|line| self.is_at_end_of(line)) && !op.groups.uses_result_name;
         let is_by_hook = !is_generic && op.has_hooks();
         let id = match self.trailing_location()? {
             Some(location) => {

@@ -14,6 +14,7 @@ mod op;
 mod op_style;
 mod region;
 mod repeats;
+mod result_words;
 mod types;
 
 use std::ops::{Deref, DerefMut};

@@ -9,6 +9,7 @@ use mlirbc_tables::{OpView, Profile, Traits};
 use smallvec::SmallVec;
 
 use super::Printer;
+use super::result_words::result_word;
 use crate::name_set::NameSet;
 use crate::{Output, Printed, literal};
 
@@ -234,7 +235,8 @@ impl Printer<'_> {
         {
             let op = OpView { op: OpRef { ctx: self.ctx, body: self.body, id }, def: &style.def };
             for (index, group) in op.def.results.iter().enumerate() {
-                if let Some((word, first)) = group.printed_name.as_ref().zip(op.result_group(index).get(0)) {
+                let word = group.printed_name.as_ref().and_then(|text| result_word(op, text));
+                if let Some((word, first)) = word.zip(op.result_group(index).get(0)) {
                     self.names.name(first, word);
                 }
             }

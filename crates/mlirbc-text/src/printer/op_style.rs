@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlirbc_ir::{Attr, Context, OpName, OpRef, Str};
+use mlirbc_ir::{Attr, Context, Entity, OpName, OpRef, Str};
 use mlirbc_tables::{
-    Arity, AttrClass, Element, EnumDef, OPERAND_SEGMENTS, OpDef, OpView, PartDef, Presence, RESULT_SEGMENTS, Storage,
-    Syntax, TypesOf,
+    Arity, AttrClass, Element, EnumDef, OPERAND_SEGMENTS, OpDef, OpView, PartDef, Presence, RESULT_SEGMENTS, Slot,
+    Spelling, Storage, Syntax, TypesOf, Variable,
 };
 
 use super::{EntryPrinter, Namer, Printer};
@@ -51,7 +51,8 @@ pub(crate) struct PropertyStyle {
 fn properties_in_format<'a>(def: &'a OpDef, elements: &'a [Element]) -> Vec<&'a str> {
     let mut names = vec![OPERAND_SEGMENTS, RESULT_SEGMENTS];
     format::walk(elements, &mut |element| match *element {
-        Element::Property { index, .. } => names.push(&def.properties[index].name),
+        Element::Spelled { spelling: Spelling::ResultName, .. } => {}
+        _ if let Some(Variable::Property(index)) = element.variable() => names.push(&def.properties[index].name),
         Element::Operand(index) => {
             if let Arity::Nested(sizes) = &def.operands[index].arity {
                 names.push(sizes);
@@ -63,6 +64,11 @@ fn properties_in_format<'a>(def: &'a OpDef, elements: &'a [Element]) -> Vec<&'a 
         | Element::FunctionalType(_, TypesOf::Results) => names.retain(|&name| name != RESULT_SEGMENTS),
         _ => {}
     });
+    for equation in &def.equations {
+        if let Slot::Property(index) = equation.target {
+            names.push(&def.properties[index].name);
+        }
+    }
     names
 }
 
@@ -161,10 +167,15 @@ impl Printer<'_> {
         let Some(text) = style.def.properties[index].presence.default_value() else { return false };
         let default = &style.properties[index].default;
         if default.get().is_none() {
-            let plain = self.plain.get_or_insert_with(|| Box::new(EntryPrinter::new(self.ctx, self.grammar)));
-            default.set(plain.print(value).is_ok_and(|entry| entry.text == text.as_bytes()).then_some(value));
+            default.set(self.is_spelled(value.into(), text).then_some(value));
         }
         default.get() == Some(value)
+    }
+
+    /// Whether an attribute or a type is the one that a table spells so.
+    pub(crate) fn is_spelled(&mut self, entity: Entity, text: &str) -> bool {
+        let plain = self.plain.get_or_insert_with(|| Box::new(EntryPrinter::new(self.ctx, self.grammar)));
+        plain.print(entity).is_ok_and(|entry| entry.text == text.as_bytes())
     }
 }
 

@@ -1,9 +1,16 @@
 //! The parser of declarative formats, which are written as in ODS.
 
+mod directive;
+mod extensions;
+
+pub(crate) use self::directive::Directive;
 use super::{Edit, Faults, Result};
-use crate::limits::MAX_DEPTH;
+use crate::limits::{MAX_DEPTH, MAX_ELEMENTS};
 use crate::line::Line;
-use crate::{Element, EntityDef, OilistClause, OpDef, PartDef, Slot, Syntax, TypesOf, Whitespace};
+use crate::profile::Stack;
+use crate::{
+    Element, EntityDef, OilistClause, OpDef, ParameterKind, PartDef, Slot, Syntax, TypesOf, Variable, Whitespace,
+};
 
 /// The lines that say how an op, attribute or type is spelled.
 #[derive(Default)]
@@ -39,12 +46,18 @@ impl<'a> SyntaxLines<'a> {
     }
 
     /// The syntax, which is unsupported if its line is faulty.
-    pub fn resolve(&self, scope: Scope<'_>, faults: &mut Faults) -> Syntax {
+    pub fn resolve(&self, scope: Scope<'_>, tables: &Stack, faults: &mut Faults) -> Syntax {
         let Some(line) = self.line else { return Syntax::None };
         let syntax = match line.keyword() {
             "syntax" => line.rest().only("the name of a hook").map(|hook| Syntax::Hook(hook.into())),
             "unsupported" => Ok(Syntax::Unsupported(line.rest().text.into())),
-            _ => Parser { rest: line.rest(), scope, redirects: &self.redirects, depth: 0 }.format().map(Syntax::Format),
+            _ => {
+                let (Scope::Op(OpDef { name, .. }) | Scope::Entity(EntityDef { name, .. })) = scope;
+                let (rest, redirects, dialect) = (line.rest(), &self.redirects, dialect_of(name));
+                let mut parser =
+                    Parser { rest, scope, tables, redirects, dialect, given: Vec::new(), depth: 0, count: 0 };
+                parser.format().map(Syntax::Format)
+            }
         };
         syntax.unwrap_or_else(|fault| {
             let syntax = Syntax::Unsupported(fault.message.clone());
@@ -54,21 +67,49 @@ impl<'a> SyntaxLines<'a> {
     }
 }
 
+fn dialect_of(name: &str) -> String {
+    name.split('.').next().unwrap_or_default().into()
+}
+
 struct Parser<'a, 'd> {
     rest: Line<'a>,
     scope: Scope<'d>,
     redirects: &'d [(&'a str, &'a str)],
+    tables: &'a Stack,
+    /// The dialect of a directive whose name has no dot.
+    dialect: String,
+    /// The parameters of the directive that is being expanded, with their arguments.
+    given: Vec<(&'a str, Element)>,
     depth: usize,
+    /// How many elements there are so far.
+    count: usize,
 }
 
 impl<'a> Parser<'a, '_> {
     /// format ::= element*
-    fn format(mut self) -> Result<Vec<Element>> {
+    fn format(&mut self) -> Result<Vec<Element>> {
         let mut elements = Vec::new();
         while !self.rest.text.is_empty() {
             elements.push(self.element()?);
         }
         Ok(elements)
+    }
+
+    /// The elements up to the next `|` or `)`.
+    fn alternative(&mut self) -> Result<Vec<Element>> {
+        let mut elements = Vec::new();
+        while !self.rest.text.starts_with(['|', ')']) {
+            elements.push(self.element()?);
+        }
+        Ok(elements)
+    }
+
+    fn count_element(&mut self) -> Result<()> {
+        self.count += 1;
+        if self.count > MAX_ELEMENTS {
+            return Err(self.rest.error(format!("a format may have at most {MAX_ELEMENTS} elements")));
+        }
+        Ok(())
     }
 
     fn eat(&mut self, token: &str) -> bool {
@@ -110,12 +151,16 @@ impl<'a> Parser<'a, '_> {
         if self.depth == MAX_DEPTH {
             return Err(self.rest.error(format!("a format may nest at most {MAX_DEPTH} deep")));
         }
+        self.count_element()?;
         self.depth += 1;
         let element = match self.rest.text.as_bytes().first() {
             Some(b'`') => self.literal(),
             Some(b'"') => self.quoted(b'"').map(|text| Element::Text(text.replace("\\\"", "\""))),
             Some(b'(') => self.optional_group(),
-            Some(b'$') => self.variable(),
+            Some(b'$') => self.variable().map(|element| match element {
+                Element::Text(text) if !text.is_empty() => Element::Literal(text),
+                other => other,
+            }),
             _ => self.directive(),
         };
         self.depth -= 1;
@@ -161,8 +206,14 @@ impl<'a> Parser<'a, '_> {
         let start = self.rest;
         self.expect("$")?;
         let name = self.word();
+        if let Some(argument) = self.given(name) {
+            return Ok(argument.clone());
+        }
         let element = match self.scope {
             Scope::Entity(def) => def.parameter(name).map(|index| Element::Parameter { index, qualified: false }),
+            Scope::Op(def) if let Some(index) = def.locals.iter().rposition(|local| local.name == name) => {
+                Some(extensions::spelled(Variable::Local(index), ParameterKind::default(), true))
+            }
             Scope::Op(def) => {
                 let among = |parts: &[PartDef]| parts.iter().position(|part| part.name == name);
                 match def.slot(name) {
@@ -180,6 +231,10 @@ impl<'a> Parser<'a, '_> {
         let start = self.rest;
         Ok(match (self.word(), self.scope) {
             ("custom", _) => self.custom()?,
+            ("each", _) => self.rows()?,
+            ("as", _) => self.spelled()?,
+            ("choice", _) => self.parenthesized(Self::choice)?,
+            ("argument", Scope::Op(_)) => self.region_argument()?,
             ("ref", _) => Element::Ref(Box::new(self.parenthesized(Self::element)?)),
             ("qualified", _) => {
                 let mut element = self.parenthesized(Self::element)?;
@@ -228,23 +283,9 @@ impl<'a> Parser<'a, '_> {
             if !arguments.is_empty() {
                 self.expect(",")?;
             }
-            arguments.push(self.element()?);
+            arguments.push(if self.rest.text.starts_with('$') { self.variable() } else { self.element() }?);
         }
         Ok(arguments)
-    }
-
-    /// custom ::= `custom` `<` name `>` arguments
-    fn custom(&mut self) -> Result<Element> {
-        self.expect("<")?;
-        let name = self.word();
-        self.expect(">")?;
-        let (Scope::Op(OpDef { name: owner, .. }) | Scope::Entity(EntityDef { name: owner, .. })) = self.scope;
-        let hook = match self.redirects.iter().find(|(other, _)| *other == name) {
-            Some(&(_, hook)) => hook.into(),
-            None if name.contains('.') => name.into(),
-            None => [owner.split('.').next().unwrap_or_default(), name].join("."),
-        };
-        Ok(Element::Custom { hook, arguments: self.arguments()? })
     }
 
     /// struct ::= `struct` arguments
@@ -254,7 +295,8 @@ impl<'a> Parser<'a, '_> {
         for argument in self.arguments()? {
             match argument {
                 Element::Parameters(parameters) => fields.extend(parameters),
-                Element::Parameter { .. } => fields.push(argument),
+                Element::Parameter { .. } | Element::Spelled { .. } | Element::Choice { .. } => fields.push(argument),
+                Element::Group(_) if argument.first_variable().is_some() => fields.push(argument),
                 Element::Custom { ref arguments, .. } if matches!(arguments[..], [Element::Parameter { .. }]) => {
                     fields.push(argument);
                 }
@@ -271,11 +313,7 @@ impl<'a> Parser<'a, '_> {
             let Element::Literal(keyword) = self.element()? else {
                 return Err(self.rest.error("a clause of `oilist` starts with a keyword"));
             };
-            let mut elements = Vec::new();
-            while !self.rest.text.starts_with(['|', ')']) {
-                elements.push(self.element()?);
-            }
-            clauses.push(OilistClause { keyword, elements });
+            clauses.push(OilistClause { keyword, elements: self.alternative()? });
         }
         Ok(clauses)
     }
@@ -287,6 +325,12 @@ impl<'a> Parser<'a, '_> {
             (false, "operands") => Some(TypesOf::Operands),
             (false, "results") => Some(TypesOf::Results),
             (false, _) => None,
+            (true, name) if let Some(argument) = self.given(name) => match *argument {
+                Element::Operand(index) => Some(TypesOf::Operand(index)),
+                Element::Operands => Some(TypesOf::Operands),
+                Element::Type { of, .. } => Some(of),
+                _ => None,
+            },
             (true, name) => match def.slot(name) {
                 Some(Slot::Operand(index)) => Some(TypesOf::Operand(index)),
                 Some(Slot::Result(index)) => Some(TypesOf::Result(index)),
