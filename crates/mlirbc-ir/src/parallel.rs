@@ -140,11 +140,6 @@ impl Execution {
     }
 }
 
-/// [`Execution::join`] of the default execution.
-pub fn join<A, B: Send>(is_large: bool, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
-    Execution::default().join(is_large, first, second)
-}
-
 impl Module {
     /// Whether a pass over the ops takes long enough to pay for a thread.
     pub fn is_worth_a_thread(&self) -> bool {

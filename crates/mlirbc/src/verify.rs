@@ -1,6 +1,6 @@
 //! Verifying a document.
 
-use mlirbc_ir::{Id, Module, Op, parallel};
+use mlirbc_ir::{Id, Module, Op};
 use mlirbc_text::EntryPrinter;
 use mlirbc_verify::Fault;
 
@@ -30,7 +30,7 @@ impl Document {
 
     /// Verifies the IR while `work` runs, on another thread if the module is large enough to pay for one.
     pub(crate) fn verify_beside<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        let (done, verdict) = parallel::join(self.module.is_worth_a_thread(), work, || self.verify());
+        let (done, verdict) = self.grammar.execution.join(self.module.is_worth_a_thread(), work, || self.verify());
         verdict.map(|()| done)
     }
 
