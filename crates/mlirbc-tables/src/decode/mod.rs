@@ -118,6 +118,7 @@ pub(crate) fn attribute_class(key: &str, value: Option<&str>) -> Option<AttrClas
         ("affine-map", None) => AttrClass::AffineMap,
         ("integer-set", None) => AttrClass::IntegerSet,
         ("location", None) => AttrClass::Location,
+        ("fused-location", None) => AttrClass::FusedLocation,
         ("dense-array", Some(element)) => AttrClass::DenseArray(element.into()),
         ("enum", Some(name)) => AttrClass::Enum(name.into()),
         ("attr", Some(name)) => AttrClass::Dialect(name.into()),

@@ -34,7 +34,7 @@ const BUILTIN_CLASSES: [(&str, &str); 25] = [
     ("AffineMapAttr", "affine-map"),
     ("IntegerSetAttr", "integer-set"),
     ("LocationAttr", "location"),
-    ("FusedLoc", "location"),
+    ("FusedLoc", "fused-location"),
 ];
 
 pub(super) fn builtin_class(cpp_class: &str) -> Option<&'static str> {

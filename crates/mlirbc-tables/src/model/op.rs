@@ -197,6 +197,8 @@ pub enum AttrClass {
     IntegerSet,
     /// A location.
     Location,
+    /// A fused location.
+    FusedLocation,
     /// An integer that formats spell as a case of the enum with this name.
     Enum(String),
     /// The dialect attribute with this full name. Formats drop that prefix.
@@ -339,6 +341,7 @@ impl fmt::Display for AttrClass {
             Self::AffineMap => "an affine map",
             Self::IntegerSet => "an integer set",
             Self::Location => "a location",
+            Self::FusedLocation => "a fused location",
             Self::Dialect(name) => return write!(f, "a #{name} attribute"),
         })
     }
@@ -381,6 +384,7 @@ impl AttrClass {
             }
             (Self::Elements, kind) => kind.is_elements(),
             (Self::Location, kind) => kind.is_location(),
+            (Self::FusedLocation, kind) => matches!(kind, AttrKind::FusedLocation { .. }),
             (Self::Dialect(name), _) => may_be_named(ctx, attr.into(), name),
             _ => false,
         }

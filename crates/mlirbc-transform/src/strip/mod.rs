@@ -92,7 +92,7 @@ fn erase(ctx: &mut Context, profile: &Profile, entity: Entity) -> Result<Entity,
     for (parameter, value) in def.parameters.iter().zip(&mut values).filter(|(_, value)| value.is_some()) {
         if holds_path(&def, parameter) {
             *value = (!parameter.optional).then(|| ctx.string_attr(Str::EMPTY));
-        } else if parameter.kind == ParameterKind::Attribute(AttrClass::Location) {
+        } else if parameter.kind == ParameterKind::Attribute(AttrClass::FusedLocation) {
             if !parameter.optional {
                 return Err(format!("`{}` of `#{}` cannot be an unknown location", parameter.name, def.name));
             }

@@ -170,6 +170,8 @@ fn stripping_leaves_out_what_must_be_a_fused_location() {
     let text = r#""demo.loop"() {hint = #llvm.loop_annotation<mustProgress = true, endLoc = LOCATION>} : () -> ()"#;
     let stripped = strip(text.replace("LOCATION", r#"loc(fused<"body">["sum.c":8:1])"#)).unwrap();
     assert!(text_of(&load(stripped).unwrap()).contains("#llvm.loop_annotation<mustProgress = true>"));
+    let error = load(text.replace("LOCATION", "loc(unknown)")).unwrap_err();
+    assert!(error.to_string().contains("expected a fused location"), "{error}");
 }
 
 #[test]
