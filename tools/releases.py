@@ -314,9 +314,11 @@ def patch_property(held: Property, before: Property | None, now: Property | None
     is_converted = stored_class(now) != stored_class(held) and stored_class(held)[0] != "any"
     if stored_class(now) != stored_class(before or held) and stored_class(held)[0] != "any":
         fields.append(f"kept={quote(now.typed_kind())}")
-    # A default is written in the IR's terms, so that of a converted value stays, unless it is another case.
+    # A default is written in the IR's terms, so that of a converted value stays, unless it is another case or
+    # no table describes the attribute that it would become.
     is_other_case = now.kind.startswith("attr=") and bare(now.presence)[-1] != bare(held.presence)[-1]
-    keeps_default = is_converted and "=" in held.presence and now.presence != "required" and not is_other_case
+    can_stay = not is_other_case and not now.kind.endswith(".*")
+    keeps_default = is_converted and "=" in held.presence and now.presence != "required" and can_stay
     if (not before or bare(now.presence) != bare(before.presence)) and not keeps_default:
         fields.append(now.presence)
     return [" ".join(["property", held.name, *fields])] if fields else []
