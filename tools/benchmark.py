@@ -17,12 +17,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import jax_timer
 from reference import ROOT, ToolError, run
 from workloads import MEGABYTE, WORKLOADS, small
 
 REFERENCES = ["mlir-opt-22", "iree-opt"]
 MANY_FILES = "thousand-files"
 COLUMNS = ["Input", "Size", "Work", "mlirbc", "CPU", "Memory", "Reference", "Time", "Memory", "Ratio"]
+# The work on portable artifacts: each is written for the first version, and moved to the second.
+ARTIFACT_WORKS = ["write", "read", "move"]
+ARTIFACT_VERSIONS = ("1.17.0", "1.9.3")
 
 Command = list[str]
 
@@ -100,10 +104,27 @@ class Bench:
         wall, rival = min((timing.wall * repeats, rival) for timing, rival in zip(others, rivals, strict=True))
         return [*cells, rival[0], milliseconds(wall), peak_memory(rival), f"{wall / own.wall:.1f}x"]
 
+    def compare_with_jaxlib(self, work: str, source: Path) -> list[str]:
+        artifact, (newer, older) = self.folder / "artifact.mlirbc", ARTIFACT_VERSIONS
+        run([self.mlirbc, "convert", str(source), "--target", f"stablehlo-{newer}", "-o", str(artifact)], Path.cwd())
+        given, version = (source, newer) if work == "write" else (artifact, older)
+        verb = ["print"] if work == "read" else ["convert", "--target", f"stablehlo-{version}"]
+        command = [self.mlirbc, *verb, str(given), "-o", str(self.output)]
+        ours, theirs = [], []
+        for _ in range(self.runs):
+            theirs.append(jax_timer.seconds(work, given, version, self.output))
+            self.output.unlink()
+            ours.append(time_once(command))
+        wall, cpu = statistics.median(one.wall for one in ours), statistics.median(one.cpu for one in ours)
+        rival = statistics.median(theirs)
+        cells = [milliseconds(wall), milliseconds(cpu), peak_memory(command)]
+        return [*cells, "jaxlib", milliseconds(rival), "", f"{rival / wall:.1f}x"]
+
     def rows(self, source: Path, works: list[str]) -> Iterator[list[str]]:
         text, bytecode, output = str(source), str(self.folder / "input.mlirbc"), ["-o", str(self.output)]
         convert = ["convert", text, "--from", self.profile]
-        run([self.mlirbc, *convert, "-o", bytecode], Path.cwd())
+        if set(works) - set(ARTIFACT_WORKS):
+            run([self.mlirbc, *convert, "-o", bytecode], Path.cwd())
         commands: dict[str, tuple[list[str], list[str] | None]] = {
             "convert": ([*convert, *output], [text, "--emit-bytecode"]),
             "print": (["print", bytecode, *output], [bytecode]),
@@ -113,7 +134,8 @@ class Bench:
         size = source.stat().st_size
         shown_size = f"{size / MEGABYTE:.1f} MB" if size > MEGABYTE else f"{size / 1024:.0f} kB"
         for work in works:
-            yield [source.stem, shown_size, work, *self.compare(*commands[work])]
+            cells = self.compare_with_jaxlib(work, source) if work in ARTIFACT_WORKS else self.compare(*commands[work])
+            yield [source.stem, shown_size, work, *cells]
 
     def generated_rows(self, name: str, scale: float, works: list[str]) -> Iterator[list[str]]:
         if name == MANY_FILES:
@@ -138,7 +160,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="*", help=f"text files, or any of {', '.join(names)} (default: all of these)")
     parser.add_argument(
-        "--work", nargs="+", choices=["convert", "print", "inspect", "verify"], default=["convert", "print"]
+        "--work",
+        nargs="+",
+        choices=["convert", "print", "inspect", "verify", *ARTIFACT_WORKS],
+        help="(default: convert and print, or the last three for StableHLO workloads)",
     )
     parser.add_argument("--runs", type=int, default=5, help="runs of each command (default: %(default)s)")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the size of the generated inputs")
@@ -155,10 +180,9 @@ def main() -> int:
         try:
             for name in args.inputs or names:
                 generated = name in names
+                works = args.work or (ARTIFACT_WORKS if name.startswith("stablehlo-") else ["convert", "print"])
                 for row in (
-                    bench.generated_rows(name, args.scale, args.work)
-                    if generated
-                    else bench.rows(Path(name), args.work)
+                    bench.generated_rows(name, args.scale, works) if generated else bench.rows(Path(name), works)
                 ):
                     print_row(row)
         except ToolError as error:

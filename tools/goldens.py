@@ -28,7 +28,7 @@ STYLES = {
 def read_options(source: Path) -> dict[str, str]:
     """The options in a fixture's first line, and the defaults of the others."""
     options = {"profile": DEFAULT_PROFILE, "versions": "", "text": "custom,generic"}
-    options |= {"kind": "goldens", "dialects": "", "twin": ""}
+    options |= {"kind": "goldens", "dialects": "", "twin": "", "artifacts": ""}
     first_line = source.read_bytes().partition(b"\n")[0]
     for word in first_line.removeprefix(HEADER).decode().split() if first_line.startswith(HEADER) else []:
         name, _, value = word.partition("=")
@@ -70,6 +70,10 @@ def make_goldens(source: Path) -> dict[Path, bytes]:
     goldens = {".mlirbc": bytecode()}
     for version in filter(None, options["versions"].split(",")):
         goldens[f".v{version}.mlirbc"] = bytecode(f"--emit-bytecode-version={version}")
+    if artifacts := list(filter(None, options["artifacts"].split(","))):
+        for version in artifacts:
+            goldens[f".{version}.artifact"] = run_reference(profile, source, [f"--artifact={version}"])
+        goldens[".read"] = run_reference(profile, source, [f"--through-artifact={artifacts[-1]}"])
     for style in filter(None, options["text"].split(",")):
         if style not in STYLES:
             raise ToolError(f"{source}: unknown style {style}; there are {', '.join(STYLES)}")
@@ -79,7 +83,9 @@ def make_goldens(source: Path) -> dict[Path, bytes]:
 
 def update(source: Path, *, check: bool) -> list[Path]:
     """Bring the goldens of one fixture up to date, and name those that were not."""
-    patterns = [glob.escape(source.stem) + suffix for suffix in (".mlirbc", ".v?.mlirbc", ".*.txt")]
+    patterns = [
+        glob.escape(source.stem) + suffix for suffix in (".mlirbc", ".v?.mlirbc", ".*.txt", ".*.artifact", ".read")
+    ]
     old = {path: path.read_bytes() for pattern in patterns for path in source.parent.glob(pattern)}
     new = make_goldens(source)
     stale = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))

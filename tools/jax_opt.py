@@ -18,10 +18,20 @@ def main() -> None:
         parser.add_argument(f"--mlir-print-{flag}", action="store_true", dest=flag.replace("-", "_"))
     parser.add_argument("--emit-bytecode-version", type=int)
     parser.add_argument("--mlir-elide-elementsattrs-if-larger", type=int, dest="elide")
+    parser.add_argument("--artifact", metavar="VERSION", help="write a portable artifact")
+    parser.add_argument("--through-artifact", metavar="VERSION", help="print what a portable artifact reads as")
     args = parser.parse_args()
     with importlib.import_module("jax.interpreters.mlir").make_ir_context() as context:
         context.allow_unregistered_dialects = args.allow_unregistered_dialect
-        module = importlib.import_module("jaxlib.mlir.ir").Module.parseFile(args.input).operation
+        module = importlib.import_module("jaxlib.mlir.ir").Module.parseFile(args.input)
+        if version := args.artifact or args.through_artifact:
+            stablehlo = importlib.import_module("jaxlib.mlir.dialects.stablehlo")
+            artifact = stablehlo.serialize_portable_artifact(module, version, allow_other_dialects=True)
+            if args.artifact:
+                sys.stdout.buffer.write(artifact)
+                return
+            module = stablehlo.deserialize_portable_artifact(context, artifact)
+        module = module.operation
         if args.emit_bytecode:
             module.write_bytecode(sys.stdout.buffer, args.emit_bytecode_version)
             return

@@ -101,10 +101,33 @@ def decimal_floats(scale: float) -> Iterator[str]:
         yield f"%w{index} = arith.constant dense<[[{'], ['.join(rows)}]]> : tensor<512x512xf32>\n"
 
 
+def stablehlo_layers(count: int, weight: Callable[[], str]) -> Iterator[str]:
+    """A stack of dense layers. `weight` gives the value of each one's constant."""
+    matrix = "tensor<1024x1024xf32>"
+    yield f"func.func @main(%x0: {matrix}) -> {matrix} {{\n"
+    for index in range(1, count + 1):
+        yield f"  %w{index} = stablehlo.constant dense<{weight()}> : {matrix}\n"
+        yield f"  %y{index} = stablehlo.dot_general %x{index - 1}, %w{index}, contracting_dims = [1] x [0]"
+        yield f" : ({matrix}, {matrix}) -> {matrix}\n"
+        yield f"  %z{index} = stablehlo.tanh %y{index} : {matrix}\n"
+        yield f"  %x{index} = stablehlo.add %z{index}, %x{index - 1} : {matrix}\n"
+    yield f"  return %x{count} : {matrix}\n}}\n"
+
+
+def stablehlo_ops(scale: float) -> Iterator[str]:
+    return stablehlo_layers(int(10_000 * scale), lambda: "0.5")
+
+
+def stablehlo_weights(scale: float) -> Iterator[str]:
+    """100 MB of weights."""
+    rng = random.Random(0)
+    return stablehlo_layers(max(1, int(25 * scale)), lambda: f'"0x{rng.randbytes(4 * MEGABYTE).hex().upper()}"')
+
+
 WORKLOADS: dict[str, Workload] = {
     workload.__name__.replace("_", "-"): workload
     for workload in (
         *(small, generic_ops, huge_block, small_functions, deep_nesting, locations, constants),
-        *(dense_weights, resource_weights, decimal_floats),
+        *(dense_weights, resource_weights, decimal_floats, stablehlo_ops, stablehlo_weights),
     )
 }

@@ -1,10 +1,10 @@
 //! Flags that several commands share.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{self, Component, Path, PathBuf};
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, TypedValueParser};
 use mlirbc::{Dialects, Error, LoadOptions, SaveOptions, TABLE_EXTENSION, Table, Version};
 
 use crate::failure::{Failure, Result};
@@ -15,8 +15,8 @@ use crate::input::{display_name, has_extension, is_standard_stream};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct LoadArgs {
-    /// The profile that the input is in [default: mlir-22 for text, detected for bytecode]
-    #[arg(long, value_name = "PROFILE", value_parser = profile_parser())]
+    /// The profile that the input is in [default: found from the input]
+    #[arg(long, value_name = "PROFILE", value_parser = ProfileParser)]
     from: Option<String>,
 
     /// A dialect table or a folder of them, used ahead of the profile's own; repeatable
@@ -91,7 +91,7 @@ pub struct SaveArgs {
     bytecode_version: Option<Version>,
 
     /// The profile to write for; for text, also the default of --from
-    #[arg(long, value_name = "PROFILE", value_parser = profile_parser())]
+    #[arg(long, value_name = "PROFILE", value_parser = ProfileParser)]
     target: Option<String>,
 
     /// Write IR even if it is not valid
@@ -116,12 +116,30 @@ pub fn parse_version(text: &str) -> Result<Version, String> {
     text.parse().ok().and_then(Version::new).ok_or_else(|| format!("the versions are 0 to {}", Version::LATEST))
 }
 
-pub fn bytes_of(text: impl AsRef<std::ffi::OsStr>) -> Vec<u8> {
+pub fn bytes_of(text: impl AsRef<OsStr>) -> Vec<u8> {
     text.as_ref().as_encoded_bytes().to_vec()
 }
 
-fn profile_parser() -> PossibleValuesParser {
-    PossibleValuesParser::new(mlirbc::profile_names())
+/// Takes the name of any profile. The help lists them, with one line for all versions of StableHLO.
+#[derive(Clone)]
+struct ProfileParser;
+
+impl TypedValueParser for ProfileParser {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        let known = |name: &str| mlirbc::require_profile(name).map(|()| name.to_owned());
+        known.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(mlirbc::profile_names().chain(["stablehlo-X.Y.Z"]).map(PossibleValue::new)))
+    }
 }
 
 /// The file itself, or the tables of a folder in the order of their names.

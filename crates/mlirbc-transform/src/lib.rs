@@ -5,6 +5,7 @@
 //! changed, so a caller that still needs it transforms a clone.
 
 mod retarget;
+pub mod stablehlo;
 mod strip;
 
 pub use retarget::retarget;

@@ -38,6 +38,8 @@ pub struct Catalog<'a> {
     pub(crate) tables: Tables<'a>,
     pub(crate) ctx: Context,
     pub(crate) profile_reason: String,
+    /// What it was made from, for questions that need the IR.
+    pub(crate) input: (&'a Bytes, LoadOptions),
     grammar: Grammar,
     /// The attributes, then the types.
     entries: [Vec<Result<Entity, Fault>>; 2],
@@ -72,7 +74,17 @@ impl<'a> Catalog<'a> {
 
         let damage = frame_damage.or(table_damage).or(entry_damage).or(op_damage);
         let damage = damage.map(|fault| fault.with_producer(container.producer));
-        Ok(Self { container, tables, ctx, profile_reason, grammar, entries, properties, damage })
+        Ok(Self {
+            container,
+            tables,
+            ctx,
+            profile_reason,
+            input: (bytes, options.clone()),
+            grammar,
+            entries,
+            properties,
+            damage,
+        })
     }
 
     /// The whole file.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mlirbc_tables::{Kind, Syntax};
+use mlirbc_text::Grammar;
 
 use crate::{Dialects, Result};
 
@@ -11,6 +12,8 @@ use crate::{Dialects, Result};
 pub struct Coverage {
     /// The dialect's name.
     pub name: String,
+    /// The profile that these counts are of.
+    pub profile: String,
     /// How many ops it has. All work in generic form and in bytecode.
     pub ops: usize,
     /// Its ops that have a custom syntax.
@@ -38,11 +41,30 @@ impl Support {
 impl Dialects {
     /// The dialects of a profile, by name.
     pub fn coverage(&self, profile: &str) -> Result<Vec<Coverage>> {
-        let grammar = self.grammar(profile)?;
+        Ok(Coverage::of(&self.grammar(profile)?, |_| true))
+    }
+
+    /// The dialects of all profiles by name, each as the first profile that has it knows it.
+    pub fn coverage_of_all(&self) -> Result<Vec<Coverage>> {
+        let mut all: Vec<Coverage> = Vec::new();
+        for grammar in self.candidates()? {
+            all.extend(Coverage::of(&grammar, |name| all.iter().all(|known| known.name != name)));
+        }
+        all.sort_by(|first, second| first.name.cmp(&second.name));
+        Ok(all)
+    }
+}
+
+impl Coverage {
+    fn of(grammar: &Grammar, is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
         let profile = &grammar.profile;
-        let blank = |name: &str| Coverage { name: name.into(), ..Coverage::default() };
-        let mut dialects: BTreeMap<_, _> =
-            profile.names(Kind::Dialect).into_iter().map(|name| (name, blank(name))).collect();
+        let blank = |name: &str| Coverage { name: name.into(), profile: profile.name().into(), ..Coverage::default() };
+        let mut dialects: BTreeMap<_, _> = profile
+            .names(Kind::Dialect)
+            .into_iter()
+            .filter(|name| is_wanted(name))
+            .map(|name| (name, blank(name)))
+            .collect();
         for (kind, sigil) in [(Kind::Op, ""), (Kind::Attribute, "#"), (Kind::Type, "!")] {
             for name in profile.names(kind) {
                 let Some(dialect) = name.split('.').next().and_then(|dialect| dialects.get_mut(dialect)) else {
@@ -58,6 +80,6 @@ impl Dialects {
                 }
             }
         }
-        Ok(dialects.into_values().collect())
+        dialects.into_values().collect()
     }
 }

@@ -7,7 +7,7 @@ use mlirbc_ir::parallel::Execution;
 use mlirbc_tables::Layer;
 use mlirbc_text::Grammar;
 
-use crate::{Error, Result};
+use crate::{Error, Result, artifact};
 
 /// The profile of text, and of bytecode that says nothing else.
 pub const DEFAULT_PROFILE: &str = "mlir-22";
@@ -54,6 +54,7 @@ impl Dialects {
 
     /// The tables and hooks of a profile, which the lower crates work with.
     pub fn grammar(&self, profile: &str) -> Result<Grammar> {
+        let profile = artifact::version_of_target(profile).map_or(profile, |_| artifact::PROFILE);
         let mut grammars = self.shared.grammars.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(grammar) = grammars.iter().find(|grammar| grammar.profile.name() == profile) {
             return Ok(Grammar { execution: self.execution.clone(), ..grammar.clone() });
@@ -99,6 +100,13 @@ impl fmt::Debug for Dialects {
         let tables: Vec<_> = self.shared.tables.iter().map(Layer::name).collect();
         f.debug_struct("Dialects").field("builtin_only", &self.shared.builtin_only).field("tables", &tables).finish()
     }
+}
+
+/// Fails unless a name is one of [`profile_names`](crate::profile_names), or `stablehlo-X.Y.Z` for a known version.
+pub fn require_profile(name: &str) -> Result<()> {
+    let is_known =
+        mlirbc_dialects::profile_names().any(|known| known == name) || artifact::version_of_target(name).is_some();
+    if is_known { Ok(()) } else { Err(Error::UnknownProfile(name.to_owned())) }
 }
 
 /// The producer string from which a reader can tell `profile`.

@@ -9,7 +9,7 @@ use mlirbc_ir::{IdMap, Module, Op};
 use mlirbc_text::{Grammar, ModulePrinter, PrintError, PrintOptions};
 use mlirbc_transform::SourcePaths;
 
-use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, Part, Place, Result};
+use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, Part, Place, Result, artifact};
 
 /// A module, and the profile that gives its ops their meaning.
 ///
@@ -93,20 +93,31 @@ impl Document {
     /// Writes the module as text. Writes are large, so `out` needs no buffer.
     ///
     /// Custom syntax leaves out what follows from valid IR, so it would hide a fault. Invalid IR is
-    /// printed in generic form, below a comment that gives the fault.
+    /// printed in generic form, below a comment that gives the fault. A portable artifact is printed as StableHLO,
+    /// and in generic form as the VHLO that it stores.
     pub fn print(&self, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
         if options.generic {
             return self.print_generic(options, out);
         }
-        match self.verify_beside(|| ModulePrinter::new(&self.module, &self.grammar, options)) {
+        let program = match self.as_program() {
+            Ok(program) => program,
+            Err(fault) => return self.print_excused("it is not all known as StableHLO", fault, options, out),
+        };
+        match program.verify_beside(|| ModulePrinter::new(&program.module, &program.grammar, options)) {
             Ok(printer) => printer.print(out).map_err(|error| self.print_failure(error)),
-            Err(fault @ (Error::Text(_) | Error::Invalid(_))) if !options.strict => {
-                let fault = fault.to_string();
-                writeln!(out, "// This is in generic form because it is not valid: {}", Escaped(fault.as_bytes()))?;
-                self.print_generic(&PrintOptions { generic: true, ..options.clone() }, out)
+            Err(fault @ (Error::Text(_) | Error::Invalid(_))) => {
+                program.print_excused("it is not valid", fault, options, out)
             }
             Err(error) => Err(error),
         }
+    }
+
+    fn print_excused(&self, excuse: &str, fault: Error, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
+        if options.strict {
+            return Err(fault);
+        }
+        writeln!(out, "// This is in generic form because {excuse}: {}", Escaped(fault.to_string().as_bytes()))?;
+        self.print_generic(&PrintOptions { generic: true, ..options.clone() }, out)
     }
 
     /// Generic form shows each op as the profile's producer has it.
@@ -131,7 +142,7 @@ impl Document {
         let (found, others): (Vec<_>, Vec<_>) = self
             .module
             .walk()
-            .filter(|op| op.string("sym_name").is_some())
+            .filter(|&op| artifact::symbol_name(op).is_some())
             .map(|op| op.id)
             .partition(|&op| self.symbol_names(op).take(path.len()).eq(path.iter().rev()));
         let at_top = found.iter().find(|&&op| self.module.body.parent_op(op) == Some(self.module.root));
@@ -144,7 +155,7 @@ impl Document {
 
     /// The names of an op and of the symbols around it, innermost first.
     fn symbol_names(&self, op: Op) -> impl Iterator<Item = &[u8]> {
-        std::iter::successors(Some(self.module.op(op)), |op| op.parent()).filter_map(|op| op.string("sym_name"))
+        std::iter::successors(Some(self.module.op(op)), |op| op.parent()).filter_map(artifact::symbol_name)
     }
 
     /// `@kernels::@gemm` for that function and for every op in it.

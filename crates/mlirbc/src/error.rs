@@ -4,8 +4,9 @@ use std::{fmt, io};
 
 use mlirbc_tables::TableError;
 use mlirbc_text::ParseError;
+use mlirbc_transform::stablehlo::Versions;
 
-use crate::{Diagnostic, Wrapper};
+use crate::{Diagnostic, Wrapper, artifact};
 
 /// The result of everything in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -89,7 +90,11 @@ impl fmt::Display for Error {
             Self::Table(error) => error.fmt(f),
             Self::UnknownProfile(name) => {
                 let known: Vec<_> = crate::profile_names().collect();
-                write!(f, "there is no profile {name:?}; there are {}", known.join(", "))
+                let (known, Versions { oldest, newest, .. }) = (known.join(", "), artifact::versions());
+                write!(
+                    f,
+                    "there is no profile {name:?}; there are {known}, and stablehlo-{oldest} to stablehlo-{newest}"
+                )
             }
             Self::Invalid(reason) | Self::Refused(reason) => f.write_str(reason),
             Self::Io(error) => error.fmt(f),

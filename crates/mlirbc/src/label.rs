@@ -1,21 +1,12 @@
 //! A producer string is a claim, and is not written on a file whose bytes contradict it.
 
 use bytes::Bytes;
-use mlirbc_container::{Container, Escaped, Version};
+use mlirbc_container::{Container, Escaped};
 use mlirbc_tables::Profile;
 use mlirbc_text::Grammar;
 
 use crate::dialects::profile_named_by;
-use crate::{Dialects, Error, Result};
-
-/// How the producer string of a StableHLO portable artifact starts. Its version follows.
-const ARTIFACT_PREFIX: &[u8] = b"StableHLO_v";
-
-/// The StableHLO version that a producer string names.
-pub(crate) fn artifact_version(producer: &[u8]) -> Option<[u32; 3]> {
-    let numbers = str::from_utf8(producer.strip_prefix(ARTIFACT_PREFIX)?).ok()?.split('.');
-    numbers.map(|number| number.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
-}
+use crate::{Dialects, Error, Result, StablehloVersion, artifact};
 
 /// Whether a producer string says that a file is like one of a profile's.
 pub(crate) fn suggests(producer: &[u8], grammar: &Grammar) -> bool {
@@ -24,7 +15,9 @@ pub(crate) fn suggests(producer: &[u8], grammar: &Grammar) -> bool {
 
 /// Whether a producer string says that the very release of a profile wrote a file.
 pub(crate) fn names_release(producer: &[u8], grammar: &Grammar) -> bool {
-    Profile::is_release(producer) && grammar.profile.is_named_by(producer) && artifact_version(producer).is_none()
+    Profile::is_release(producer)
+        && grammar.profile.is_named_by(producer)
+        && artifact::version_of_producer(producer).is_none()
 }
 
 /// Whether a producer string says anything about a file's bytes.
@@ -35,10 +28,8 @@ pub(crate) fn is_claim(producer: &[u8], dialects: &Dialects) -> Result<bool> {
 /// Refuses `producer` for a file if the bytes contradict it. `actual` is how the file is meant to be read.
 pub(crate) fn check(file: &Bytes, producer: &[u8], actual: Option<&Grammar>, dialects: &Dialects) -> Result<()> {
     let is_writable = |name: &&str| dialects.grammar(name).is_ok_and(|grammar| !grammar.profile.switches().read_only);
-    let (reason, target) = match artifact_version(producer) {
-        Some(version @ [major, minor, patch]) => {
-            (artifact_fault(file, version)?, Some(format!("stablehlo-{major}.{minor}.{patch}")))
-        }
+    let (reason, target) = match artifact::version_of_producer(producer) {
+        Some(version) => (artifact_fault(file, version)?, Some(artifact::target_for(version))),
         None => (
             mlirbc_bytecode::contradiction(file, producer, actual, dialects.candidates()?)?,
             profile_named_by(producer).filter(is_writable).map(str::to_owned),
@@ -48,9 +39,9 @@ pub(crate) fn check(file: &Bytes, producer: &[u8], actual: Option<&Grammar>, dia
 }
 
 /// Why a file is no portable artifact of a StableHLO version.
-fn artifact_fault(file: &Bytes, version: [u32; 3]) -> Result<Option<String>> {
+fn artifact_fault(file: &Bytes, version: StablehloVersion) -> Result<Option<String>> {
     /// From about this version on, artifacts hold ops of other dialects beside those of `vhlo`.
-    const MIXED: [u32; 3] = [1, 9, 0];
+    const MIXED: StablehloVersion = StablehloVersion([1, 9, 0]);
     let container = Container::read(file)?;
     let names = container.tables()?.names;
     let is_foreign = |dialect: &[u8]| match dialect {
@@ -59,25 +50,14 @@ fn artifact_fault(file: &Bytes, version: [u32; 3]) -> Result<Option<String>> {
         _ => version < MIXED,
     };
     let mut dialects = names.ops.iter().map(|op| names.dialects[op.dialect as usize].name.bytes());
-    let expected = container_version(version);
+    let expected = artifact::container_version(version);
     Ok(if let Some(dialect) = dialects.find(|dialect| is_foreign(dialect)) {
         Some(format!("such an artifact cannot hold ops of the dialect '{}'", Escaped(dialect)))
     } else if container.version != expected {
         Some(format!("such an artifact has bytecode version {expected}, and this has {}", container.version))
-    } else if artifact_version(container.producer).is_some_and(|stated| stated != version) {
+    } else if artifact::version_of_producer(container.producer).is_some_and(|stated| stated != version) {
         Some(format!("its ops are those of {}", Escaped(container.producer)))
     } else {
         None
     })
-}
-
-fn container_version(version: [u32; 3]) -> Version {
-    let number = match version {
-        [0, ..=9, _] => 0,
-        [0, 10..=11, _] => 1,
-        [0, 12..=13, _] => 3,
-        [0, 14, _] => 4,
-        _ => 6,
-    };
-    Version::new(number).unwrap_or_default()
 }

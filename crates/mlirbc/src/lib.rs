@@ -28,6 +28,7 @@
 //! Nothing here opens a file. Input is [`Bytes`], which can own a `Vec` or a memory map, and output goes to any
 //! [`Write`](std::io::Write).
 
+mod artifact;
 pub mod build;
 mod catalog;
 mod coverage;
@@ -50,6 +51,7 @@ pub mod resources;
 mod save;
 mod source_name;
 mod strip;
+mod text_profile;
 mod verify;
 mod wrapper;
 
@@ -57,7 +59,7 @@ pub use bytes::Bytes;
 pub use catalog::Catalog;
 pub use coverage::{Coverage, Support};
 pub use diagnostic::{Diagnostic, Note, Place};
-pub use dialects::{DEFAULT_PROFILE, Dialects};
+pub use dialects::{DEFAULT_PROFILE, Dialects, require_profile};
 pub use document::Document;
 pub use error::{Error, Result};
 pub use expected::{Verdict, verify_diagnostics};
@@ -71,6 +73,7 @@ pub use mlirbc_ir as ir;
 pub use mlirbc_ir::parallel::{Execution, Shortcuts, Threads};
 pub use mlirbc_tables::{Layer as Table, TABLE_EXTENSION};
 pub use mlirbc_text::PrintOptions;
+pub use mlirbc_transform::stablehlo::Version as StablehloVersion;
 pub use parts::{Part, SPLIT_MARKER, split};
 pub use save::{Bytecode, Converted, SaveOptions, convert};
 pub use strip::{StripOptions, strip};

@@ -9,13 +9,16 @@ use mlirbc_tables::Profile;
 use mlirbc_text::{Grammar, ParseError, ParseOptions};
 
 use crate::document::SourceMap;
-use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Document, Error, Locations, Part, Result, foreign};
+use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Document, Error, Locations, Part, Result, foreign, text_profile};
 
 /// How input is read.
 #[derive(Clone, Debug)]
 pub struct LoadOptions {
-    /// The profile that the input is in. By default text is in [`DEFAULT_PROFILE`] and bytecode is examined.
+    /// The profile that the input is in. By default it is found from the input.
     pub profile: Option<String>,
+    /// The profile of text, unless `profile` is given or the text's syntax needs a dialect that this one lacks. It is
+    /// [`DEFAULT_PROFILE`] by default.
+    pub text_profile: String,
     /// The dialect tables.
     pub dialects: Dialects,
     /// The file name in the locations of parsed ops.
@@ -41,6 +44,7 @@ impl Default for LoadOptions {
     fn default() -> Self {
         Self {
             profile: None,
+            text_profile: DEFAULT_PROFILE.into(),
             dialects: Dialects::default(),
             source_name: b"<stdin>".to_vec(),
             implicit_module: true,
@@ -65,7 +69,7 @@ impl Document {
 
 fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
     let Part { lines: text, start, lines_before } = part;
-    let grammar = options.dialects().grammar(options.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
+    let grammar = options.dialects().grammar(options.profile.as_ref().unwrap_or(&options.text_profile))?;
     let parse_options = ParseOptions {
         source_name: options.source_name.clone(),
         start: *start,
@@ -75,7 +79,14 @@ fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
         ..ParseOptions::default()
     };
     foreign::refuse_false_blank(part.bytes())?;
-    let mut parsed = mlirbc_text::parse_module(text, &grammar, &parse_options).map_err(|error| {
+    let parse_in = |grammar: &Grammar| mlirbc_text::parse_module(text, grammar, &parse_options);
+    let first = (grammar.clone(), parse_in(&grammar));
+    let (grammar, parsed) = if options.profile.is_some() {
+        first
+    } else {
+        text_profile::try_others(first, text, &options.dialects(), parse_in)
+    };
+    let mut parsed = parsed.map_err(|error| {
         foreign::explain(part.bytes()).unwrap_or_else(|| {
             let error = suggest_profile(error, text, &grammar, &options.dialects());
             Diagnostic::from_parse_error(text, &error).moved_down(*lines_before).into()
@@ -89,12 +100,9 @@ fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
 
 /// If the error is at the name of an op, an attribute, a type or a dialect that only another profile has, says so.
 fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: &Dialects) -> ParseError {
-    let is_name_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
-    let rest = text.get(error.offset()..).unwrap_or_default();
-    let name = rest.split_first().filter(|(sigil, _)| b"#!\"".contains(sigil)).map_or(rest, |(_, name)| name);
-    let name = &name[..name.iter().take_while(|byte| is_name_byte(byte)).count()];
-    let dialect = name.split(|&byte| byte == b'.').next().unwrap_or_default();
-    let (what, has): (_, &dyn Fn(&Profile) -> bool) = match (grammar.profile.dialect(dialect), rest.first()) {
+    let (name, dialect) = text_profile::name_at(&error, text);
+    let (what, has): (_, &dyn Fn(&Profile) -> bool) = match (grammar.profile.dialect(dialect), text.get(error.offset()))
+    {
         (None, _) => ("dialect", &|profile| profile.dialect(dialect).is_some()),
         (_, Some(b'#')) => ("attribute", &|profile| profile.attribute(name).is_some()),
         (_, Some(b'!')) => ("type", &|profile| profile.ty(name).is_some()),

@@ -5,14 +5,16 @@ use std::io::{self, Write};
 use bytes::Bytes;
 use mlirbc_bytecode::{BlobPayload, UnknownProperties, WriteOptions};
 use mlirbc_container::{Chunks, Container, Cursor, Producer, Rewrite, Version, is_bytecode};
+use mlirbc_transform::stablehlo::remove_idle_shardings;
 
 use crate::dialects::{default_producer, profile_named_by};
-use crate::{Document, Error, LoadOptions, Result, label};
+use crate::{Document, Error, LoadOptions, Result, artifact, label};
 
 /// How bytecode is written.
 #[derive(Clone, Debug)]
 pub struct SaveOptions {
-    /// The profile to write for. By default it is the document's own, or the encoding of the file that it came from.
+    /// The profile to write for, or `stablehlo-X.Y.Z` for a portable artifact. By default it is the document's own,
+    /// or the encoding of the file that it came from.
     pub target: Option<String>,
     /// The producer string. By default it is that file's, or else `fixed`, followed by the profile's name unless that is
     /// the default one. It is refused if it names a release that the bytes contradict.
@@ -109,11 +111,29 @@ impl Document {
 
     /// [`Self::save`], with a choice of [`WriteOptions::split_distinct`].
     pub(crate) fn lay_out(&self, options: &SaveOptions, split_distinct: bool) -> Result<Bytecode<'static>> {
-        let profile = &self.grammar.profile;
-        if let Some(target) = options.target.as_deref().filter(|&target| target != profile.name() || profile.is_mixed())
-        {
-            return self.retargeted(target)?.lay_out(options, split_distinct);
+        match options.target.as_deref() {
+            Some(target) if let Some(version) = artifact::version_of_target(target) => {
+                self.lay_out_artifact(version, options)
+            }
+            Some(target) if !self.is_in(target) || self.has_hints_for_others(&self.grammar) => {
+                self.retargeted(target)?.encode(options, split_distinct, false)
+            }
+            _ => self.encode(options, split_distinct, false),
         }
+    }
+
+    /// Whether the IR is as a profile has it.
+    pub(crate) fn is_in(&self, profile: &str) -> bool {
+        self.profile() == profile && !self.grammar.profile.is_mixed() && !self.is_artifact()
+    }
+
+    /// Lays the IR out as it is. With `is_label_true`, the caller vouches for the producer string.
+    pub(crate) fn encode(
+        &self,
+        options: &SaveOptions,
+        split_distinct: bool,
+        is_label_true: bool,
+    ) -> Result<Bytecode<'static>> {
         let write_options = WriteOptions { split_distinct, ..self.write_options(options)? };
         let WriteOptions { producer, origin, .. } = &write_options;
         // A producer string that names no release may be that of a newer build, which has more than the profile.
@@ -128,7 +148,7 @@ impl Document {
         };
         let chunks = if options.verify { self.verify_beside(write)? } else { write() };
         let bytecode = Bytecode(Layout::Encoded(chunks.map_err(|error| self.refuse(error.op(), &error))?));
-        if !self.vouches_for(&write_options)? {
+        if !is_label_true && !self.vouches_for(&write_options)? {
             label::check(&bytecode.to_vec()?.into(), producer, Some(&self.grammar), &self.dialects)?;
         }
         self.refuse_stripped_paths(&bytecode)?;
@@ -154,7 +174,7 @@ impl Document {
     /// Whether a producer string is known to be true without a look at the bytes.
     fn vouches_for(&self, WriteOptions { producer, version, origin, .. }: &WriteOptions) -> Result<bool> {
         let original = origin.as_ref().map(|origin| Container::read(&origin.bytes)).transpose()?;
-        let is_artifact = label::artifact_version(producer).is_some();
+        let is_artifact = artifact::version_of_producer(producer).is_some();
         Ok(match original {
             Some(file) if file.producer == producer => !is_artifact || file.version == *version,
             None if !is_artifact && self.grammar.profile.is_named_by(producer) => true,
@@ -163,9 +183,13 @@ impl Document {
     }
 
     /// The same IR in another profile, by the names of properties and enum cases. It is refused if anything would be
-    /// lost, or if the profile requires something that does not follow from the IR.
+    /// lost, or if the profile requires something that does not follow from the IR. A portable artifact gives StableHLO.
     pub fn retargeted(&self, target: &str) -> Result<Self> {
-        let mut moved = Self { grammar: self.dialects.grammar(target)?, origin: None, ..self.clone() };
+        let mut moved =
+            Self { grammar: self.dialects.grammar(target)?, origin: None, ..self.as_program()?.into_owned() };
+        if self.has_hints_for_others(&moved.grammar) {
+            remove_idle_shardings(&mut moved.module, &self.grammar).map_err(|error| self.refuse(error.op, error))?;
+        }
         match mlirbc_transform::retarget(&mut moved.module, &self.grammar, &moved.grammar) {
             Ok(()) => Ok(moved),
             Err(error) => Err(self.refuse(error.op, error)),
@@ -183,11 +207,11 @@ pub struct Converted<'a> {
 }
 
 impl SaveOptions {
-    /// How to load `input` to save it this way. Text is in the target's profile unless `load` names another; bytecode
-    /// stays in its own.
+    /// How to load `input` to save it this way. Text is in the target's profile unless `load` names another, or
+    /// its syntax needs one; bytecode stays in its own.
     pub fn load_options(&self, input: &[u8], mut load: LoadOptions) -> LoadOptions {
         if !is_bytecode(input) {
-            load.profile = load.profile.or_else(|| self.target.clone());
+            load.text_profile = self.target.clone().unwrap_or(load.text_profile);
         } else if self.target.is_none() {
             load.implicit_module = false;
         }

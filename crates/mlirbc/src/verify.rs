@@ -9,7 +9,8 @@ use crate::{Diagnostic, Document, Error, Note, Result};
 impl Document {
     /// Checks the IR against its dialects' tables, and reports the first fault.
     ///
-    /// Valid IR always passes. So does whatever the tables say nothing about.
+    /// Valid IR always passes. So does whatever the tables say nothing about. A portable artifact is checked as
+    /// StableHLO.
     ///
     /// ```
     /// use mlirbc::{Document, LoadOptions};
@@ -20,6 +21,15 @@ impl Document {
     /// # Ok::<(), mlirbc::Error>(())
     /// ```
     pub fn verify(&self) -> Result<()> {
+        match self.as_program() {
+            Ok(program) => program.verify_as_stored(),
+            // An artifact of a later version may hold what the tables lack.
+            Err(_) if !self.gaps.is_empty() => self.verify_as_stored(),
+            Err(error) => Err(Error::Invalid(error.to_string())),
+        }
+    }
+
+    fn verify_as_stored(&self) -> Result<()> {
         self.faults().into_iter().next().map_or(Ok(()), |fault| Err(self.explain(fault)))
     }
 
@@ -30,7 +40,8 @@ impl Document {
 
     /// Verifies the IR while `work` runs, on another thread if the module is large enough to pay for one.
     pub(crate) fn verify_beside<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        let (done, verdict) = self.grammar.execution.join(self.module.is_worth_a_thread(), work, || self.verify());
+        let (done, verdict) =
+            self.grammar.execution.join(self.module.is_worth_a_thread(), work, || self.verify_as_stored());
         verdict.map(|()| done)
     }
 
@@ -46,7 +57,7 @@ impl Document {
     }
 
     /// The location of an op that has no text, and the symbol that it is in. `located` is the same file with locations.
-    fn whereabouts(&self, op: Op, located: Option<&Module>) -> String {
+    pub(crate) fn whereabouts(&self, op: Op, located: Option<&Module>) -> String {
         let module = located.filter(|module| op.index() < module.body.op_count()).unwrap_or(&self.module);
         let location = EntryPrinter::new(&module.ctx, &self.grammar).describe(module.body.location(op));
         match self.symbol_path(op) {

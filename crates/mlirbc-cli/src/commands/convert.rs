@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use mlirbc::{Document, LoadOptions, SPLIT_MARKER, SaveOptions};
+use mlirbc::{Document, Escaped, LoadOptions, SPLIT_MARKER, SaveOptions};
 
 use crate::failure::{self, Failure, Result};
 use crate::input::{BYTECODE_EXTENSION, Input, has_extension, is_standard_stream};
 use crate::module_choice::ModuleChoice;
 use crate::options::{LoadArgs, SaveArgs};
 use crate::output::{self, Content};
-use crate::progress;
+use crate::{progress, terminal};
 
 const EXAMPLES: &str = "\
 Bytecode is copied without decoding it, unless --target or --bytecode-version is given.
@@ -20,6 +20,7 @@ Examples:
   mlirbc convert model.mlir                          Write model.mlirbc
   mlirbc convert tests/*.mlir --source-root tests    Many files, with no path of this machine in them
   mlirbc convert old.mlirbc --target mlir-22 -o new.mlirbc
+  mlirbc convert model.mlir --target stablehlo-1.9.3
   mlirbc convert model.mlirbc --producer my-tool     Change only the producer, in place";
 
 #[derive(clap::Args)]
@@ -67,6 +68,19 @@ impl Args {
 
     fn convert(&self, input: &Input, load: &LoadOptions, save: &SaveOptions) -> Result {
         let converted = mlirbc::convert(&input.bytes, load, save).map_err(|error| input.blame(error))?;
+        if let Some(document) = &converted.document
+            && load.profile.is_none()
+            && save.target.is_none()
+            && document.profile() != load.text_profile
+            && !mlirbc::is_bytecode(&input.bytes)
+        {
+            let name = input.name();
+            terminal::note(format_args!(
+                "{} is written for {}, which has its dialects",
+                Escaped(name.as_bytes()),
+                document.profile()
+            ));
+        }
         output::write_from(input, &self.output_for(&input.path), Content::Binary, |out| {
             match converted.bytecode.as_copy() {
                 Some(chunks) => Ok(input.copy(chunks.clone(), out)?),

@@ -357,7 +357,7 @@ impl Body {
     }
 
     /// Makes an operand refer to another value, and puts it at the head of that value's use list.
-    pub(crate) fn move_use(&mut self, operand: Use, value: Value) {
+    pub fn move_use(&mut self, operand: Use, value: Value) {
         self.set_used_value(operand, value);
         self.use_times[operand.index()] = self.clock;
         self.clock += 1;

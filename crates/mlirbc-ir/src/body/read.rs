@@ -70,8 +70,9 @@ impl Body {
         self.operands[operand.index()]
     }
 
+    /// When a use joined its value's use list, which has the latest at its head.
     #[inline]
-    pub(crate) fn use_time(&self, operand: Use) -> u32 {
+    pub fn use_time(&self, operand: Use) -> u32 {
         self.use_times[operand.index()]
     }
 

@@ -70,6 +70,12 @@ fn convert_like(
     if let Some(source) = &mut text.source {
         source.name.clone_from(&settings.load.source_name);
     }
+    if let Some(version) = model.and_then(|model| model.document.artifact_version())
+        && settings.save.target.is_none()
+        && !mlirbc_transform::stablehlo::has_vhlo(&text.module)
+    {
+        save.target = Some(crate::artifact::target_for(version));
+    }
     text.origin = origin;
     let bytecode = text.lay_out(&save, split_distinct)?;
     Ok(Conversion { profile: save.target.unwrap_or_else(|| text.profile().to_owned()), text, bytecode })

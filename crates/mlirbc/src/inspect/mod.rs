@@ -14,6 +14,7 @@ pub use self::entries::{Category, CategorySize, Entry, Table};
 pub use self::users::{User, Users};
 use crate::catalog::Catalog;
 use crate::resources::{self, Resource};
+use crate::{Document, LoadOptions, Locations};
 
 /// A summary of a bytecode file. Its text is escaped, and so safe to show.
 #[derive(Debug, Serialize)]
@@ -28,6 +29,8 @@ pub struct Report<'a> {
     pub profile: String,
     /// Why that profile was taken.
     pub profile_reason: String,
+    /// For a program in StableHLO, the oldest version whose portable artifacts can hold it, if any can.
+    pub oldest_stablehlo: Option<String>,
     /// The first fault in the file. The rest of the report is then of what could be read.
     pub damage: Option<Damage>,
     /// The header and the sections, in file order. Their sizes add up to the file's.
@@ -99,12 +102,15 @@ impl<'a> Report<'a> {
         let container = &file.container;
         let tallies = tally_ops(file);
         let (contents, largest) = entries::summarize(file, tallies.iter().map(|tally| tally.count).sum(), top);
+        let dialects = dialects(file, &tallies);
+        let is_stablehlo = dialects.iter().any(|it| it.ops > 0 && ["stablehlo", "vhlo"].contains(&&*it.name));
         Self {
             size: container.bytes.len(),
             version: container.version.number(),
             producer: String::from_utf8_lossy(container.producer).into_owned(),
             profile: file.profile_name().to_owned(),
             profile_reason: file.profile_reason.clone(),
+            oldest_stablehlo: is_stablehlo.then(|| oldest_stablehlo(file)).flatten(),
             damage: file.damage().map(|error| Damage {
                 section: error.section().and_then(SectionId::name),
                 offset: error.offset(),
@@ -112,12 +118,18 @@ impl<'a> Report<'a> {
             }),
             sections: section_sizes(file),
             contents,
-            dialects: dialects(file, &tallies),
+            dialects,
             ops: op_kinds(file, &tallies),
             largest,
             resources: resources::list(file),
         }
     }
+}
+
+fn oldest_stablehlo(file: &Catalog<'_>) -> Option<String> {
+    let (bytes, options) = file.input.clone();
+    let document = Document::load(bytes.clone(), &LoadOptions { locations: Locations::Skipped, ..options }).ok()?;
+    document.oldest_stablehlo().ok().map(|version| version.to_string())
 }
 
 fn section_sizes(file: &Catalog<'_>) -> Vec<SectionSize> {

@@ -1,5 +1,6 @@
 //! Tests of the library through its public interface.
 
+mod artifacts;
 mod build;
 mod diff;
 mod editing;

@@ -88,7 +88,7 @@ fn vhlo_that_jaxlib_lacks_is_read_and_kept_but_not_written_for_it() {
         let bytes = document.save(&newer).unwrap().to_vec().unwrap();
         mlirbc::golden::assert_matches(function(op), &bytes);
         let read = Document::load(bytes, &LoadOptions::default()).unwrap();
-        assert_eq!(text_of(&read, false), text_of(&document, false));
+        assert_eq!(text_of(&read, true), text_of(&document, true));
         assert!(read.save(&SaveOptions { target: Some("jax-0.10".into()), ..newer }).is_err());
     }
 }

@@ -30,11 +30,13 @@ impl<'w> Printer<'w> {
         let (name, size) = (Escaped(name.as_bytes()), byte_size(report.size));
         writeln!(self.out, "{strong}{name}{strong:#}: MLIR bytecode version {}, {size}", report.version)?;
         self.indent = 2;
-        let facts = [
+        let mut facts = vec![
             ["producer".to_owned(), Escaped(report.producer.as_bytes()).to_string()],
             ["profile".to_owned(), format!("{} ({})", report.profile, report.profile_reason)],
             ["ops".to_owned(), grouped(report.ops.iter().map(|op| op.count).sum())],
         ];
+        let oldest = |version| ["StableHLO".to_owned(), format!("{version} and later can hold it")];
+        facts.extend(report.oldest_stablehlo.as_ref().map(oldest));
         write_rows(self.out, self.indent, [LEFT.styled(dim), LEFT], None, &facts)?;
 
         self.heading("Sections", None)?;
