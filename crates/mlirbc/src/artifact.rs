@@ -99,8 +99,8 @@ impl Document {
 
     /// The oldest version of StableHLO whose artifacts can hold the program. It is refused if none can.
     pub fn oldest_stablehlo(&self) -> Result<StablehloVersion> {
-        let Self { mut module, grammar, .. } = self.for_artifact()?.into_owned();
-        stablehlo::oldest_version(&mut module, &grammar).map_err(|error| self.refuse_at(error))
+        let Self { module, grammar, .. } = self.for_artifact()?.into_owned();
+        stablehlo::oldest_version(module, &grammar).map_err(|error| self.refuse_at(error))
     }
 
     /// The program in StableHLO, and in the profile of artifacts.

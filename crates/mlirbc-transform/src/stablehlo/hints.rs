@@ -1,7 +1,7 @@
 //! Shardy's hints in a program that is not sharded.
 //!
 //! JAX puts a sharding rule on many custom calls, and shardings over an empty mesh on random keys and placed arrays.
-//! They say nothing where there is one device, and must not keep the program from a compiler without Shardy.
+//! They say nothing where there is one device, and must not keep the program from a reader without Shardy.
 
 use std::convert::Infallible;
 

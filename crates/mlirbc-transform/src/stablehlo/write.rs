@@ -12,16 +12,21 @@ use mlirbc_tables::{OpDef, OpView};
 use mlirbc_text::{EntryParser, EntryPrinter, Grammar};
 
 use super::entities::EntityWriter;
+use super::hints::{has_idle_shardings, remove_idle_shardings};
 use super::recipe::{Form, Recipe};
 use super::{Obstacle, Outcome, Version, Versions, casts, fields, use_order};
 
-/// Turns StableHLO and `func` into the VHLO of a version. Ops of other dialects stay, with casts around them.
+/// Turns StableHLO and `func` into the VHLO of a version. Ops of other dialects stay, with casts around them. For a
+/// version without other dialects, a program that is not sharded loses Shardy's hints.
 ///
 /// # Errors
-/// If that version cannot express the program. The module is then unchanged.
+/// If that version cannot express the program.
 pub fn to_vhlo(module: &mut Module, grammar: &Grammar, target: Version) -> EditResult {
     let mut writer = Writer::new(module, grammar)?;
     writer.entities.target = target;
+    if target < writer.versions.other_dialects && has_idle_shardings(module) {
+        remove_idle_shardings(module, grammar)?;
+    }
     let (mut planned, mut foreign) = (Vec::with_capacity(module.body.op_count()), Vec::new());
     for op in module.body.walk(module.root).collect::<Vec<_>>() {
         match writer.plan(module, op).map_err(|obstacle| refusal(module.op(op), obstacle, target))? {
@@ -57,12 +62,16 @@ pub fn to_vhlo(module: &mut Module, grammar: &Grammar, target: Version) -> EditR
     Ok(())
 }
 
-/// The oldest version whose VHLO can express a program in StableHLO. No op of the module changes.
+/// The oldest version whose VHLO can express a program in StableHLO.
 ///
 /// # Errors
 /// If no version that the tables describe can.
-pub fn oldest_version(module: &mut Module, grammar: &Grammar) -> EditResult<Version> {
+pub fn oldest_version(mut module: Module, grammar: &Grammar) -> EditResult<Version> {
+    let module = &mut module;
     let mut writer = Writer::new(module, grammar)?;
+    if has_idle_shardings(module) {
+        remove_idle_shardings(module, grammar)?;
+    }
     for op in module.body.walk(module.root).collect::<Vec<_>>() {
         while let Err(obstacle) = writer.plan(module, op) {
             match obstacle {

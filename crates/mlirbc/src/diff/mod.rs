@@ -139,7 +139,9 @@ pub(crate) fn compare_converted(
 }
 
 /// Compares two texts, or two bytecode files.
-fn compare_operands(old: Operand, new: Operand, options: &DiffOptions) -> Result<Diff, DiffError> {
+fn compare_operands(mut old: Operand, mut new: Operand, options: &DiffOptions) -> Result<Diff, DiffError> {
+    old.prepare_for(&new);
+    new.prepare_for(&old);
     let mut findings = Findings::new(options);
     let profiles = Pair { old: old.document.profile(), new: new.document.profile() };
     let mut moved = None;

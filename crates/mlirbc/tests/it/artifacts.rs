@@ -109,7 +109,7 @@ fn a_range_becomes_its_start_for_readers_without_ranges() {
 }
 
 #[test]
-fn only_an_unsharded_program_sheds_its_hints_for_iree() {
+fn only_an_unsharded_program_sheds_its_hints_for_readers_without_shardy() {
     let ops = "%0 = sdy.sharding_constraint %v <@mesh, [{}]> : tensor<2xf32>
         stablehlo.custom_call @k(%0) {sdy.sharding_rule = #sdy.op_sharding_rule<([i])->() {i=2}>} : (tensor<2xf32>) -> ()";
     let on_mesh = |axes| format!("sdy.mesh @mesh = <[{axes}]>\n{}", function(ops));
@@ -117,6 +117,8 @@ fn only_an_unsharded_program_sheds_its_hints_for_iree() {
     assert_eq!(text_of(convert(on_mesh(""), "", "iree-3.14").unwrap()), plain);
     let artifact = convert(on_mesh(""), "", "stablehlo-1.17.0").unwrap();
     assert_eq!(text_of(convert(artifact, "", "iree-3.14").unwrap()), plain);
+    assert_eq!(text_of(convert(on_mesh(""), "", "stablehlo-1.0.0").unwrap()), plain);
+    assert_eq!(load(on_mesh("")).oldest_stablehlo().unwrap().to_string(), "0.9.0");
     assert!(convert(on_mesh(r#""x"=2"#), "", "iree-3.14").unwrap_err().to_string().contains("sdy.mesh"));
 }
 
@@ -143,4 +145,12 @@ fn what_jaxlib_cannot_write_comes_back_unchanged() {
         assert_eq!(load(artifact.clone()).oldest_stablehlo().unwrap().to_string(), since);
         assert_eq!(text_of(artifact), text_of(function(&op)));
     }
+}
+
+#[test]
+fn a_default_that_plain_stablehlo_spells_out_is_no_difference() {
+    let text = function(r#"stablehlo.custom_call @k() {backend_config = ""} : () -> ()"#);
+    let [artifact, plain] = ["stablehlo-1.0.0", "jax-0.10"].map(|target| convert(text.clone(), "", target).unwrap());
+    let diff = diff::compare(artifact, plain, &LoadOptions::default(), &DiffOptions::default()).unwrap();
+    assert!(!diff.is_empty() && diff.findings.iter().all(|finding| finding.cause != Cause::Ir), "{diff}");
 }
