@@ -1,7 +1,7 @@
 //! Tables together with the hooks they name.
 
 use mlirbc_ir::parallel::Execution;
-use mlirbc_tables::{Arity, Element, EntityDef, OpDef, ParameterKind, Profile, Syntax, ValueDef};
+use mlirbc_tables::{Arity, Element, EntityDef, OpDef, ParameterKind, Profile, Spelling, Syntax, ValueDef};
 
 use crate::format::{self, TypeOrigin, TypePlan};
 use crate::hooks::{ParseDirective, ParseOp, PrintDirective, PrintOp};
@@ -97,6 +97,11 @@ impl Grammar {
                     if let Element::Custom { hook, arguments } = element {
                         needed.push(hook);
                         in_directives.extend(arguments.iter().filter_map(format::parameter_index));
+                    } else if let Element::Spelled { .. } | Element::Choice { .. } = element {
+                        in_directives.extend(format::parameter_index(element));
+                    }
+                    if let Element::Spelled { spelling: Spelling::Kind { kind, .. }, .. } = element {
+                        needed.extend(parameter_hook(kind));
                     }
                 });
                 let spelled = def.parameters.iter().enumerate().filter(|(index, _)| !in_directives.contains(index));

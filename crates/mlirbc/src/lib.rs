@@ -29,6 +29,7 @@
 //! [`Write`](std::io::Write).
 
 mod artifact;
+mod blockers;
 pub mod build;
 mod catalog;
 mod coverage;
@@ -55,6 +56,7 @@ mod text_profile;
 mod verify;
 mod wrapper;
 
+pub use blockers::{Blocker, Blockers};
 pub use bytes::Bytes;
 pub use catalog::Catalog;
 pub use coverage::{Coverage, Support};

@@ -1,28 +1,8 @@
 //! Small directives that hand-written tables use to turn hand-written syntax into a format.
 
-use mlirbc_ir::{Attr, Context, Type};
+use mlirbc_ir::{Context, Type};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, OpState, Parser, Printed, Printer, Result, Types};
-
-/// `Choice($flag, "no", "yes")`: one of two keywords, for a boolean
-pub(super) fn parse_choice(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
-    let [no, yes] = [1, 2].map(|position| arguments.text(position).unwrap_or_default());
-    let chosen = p.eat(yes);
-    if !chosen && !p.eat(no) {
-        return Err(p.expected(format_args!("'{no}' or '{yes}'")));
-    }
-    arguments.set_property(op, 0, chosen.into());
-    Ok(())
-}
-
-pub(super) fn print_choice(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
-    p.text(match arguments.property(op, 0)? {
-        Attr::FALSE => arguments.text(1)?,
-        Attr::TRUE => arguments.text(2)?,
-        _ => return None,
-    });
-    Some(())
-}
 
 /// `TypeOfElements(ref($elements), type($elements), type($whole))`: a shaped type with one element for each operand
 pub(super) fn parse_type_of_elements(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {

@@ -22,7 +22,6 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("DynamicIndexList", Hook::Directive(index_list::parse_directive, index_list::print_directive)),
         ("Case", Hook::Directive(cases::parse_directive, cases::print_directive::<false>)),
         ("QuotedCase", Hook::Directive(cases::parse_directive, cases::print_directive::<true>)),
-        ("Choice", Hook::Directive(directives::parse_choice, directives::print_choice)),
         ("TypeOfElements", Hook::Directive(directives::parse_type_of_elements, directives::print_type_of_elements)),
         ("Size", Hook::Parameters(parameters::parse_size, parameters::print_size)),
         ("Shape", Hook::Parameters(parameters::parse_shape, parameters::print_shape)),

@@ -147,6 +147,8 @@ impl EntityFormat<'_, '_> {
 
     fn element(&mut self, element: &Element) -> Result<()> {
         match element {
+            // In `4xi8` the `x` is no word of its own.
+            Element::Literal(token) if token == "x" => self.p.dimension_separator(),
             Element::Literal(token) => self.p.expect(token),
             &Element::Parameter { index, .. } => {
                 let def = &self.def.parameters[index];
@@ -172,9 +174,10 @@ impl EntityFormat<'_, '_> {
     /// A parameter, or a directive on some.
     fn value(&mut self, element: &Element) -> Result<()> {
         match *element {
-            Element::Parameter { index, qualified } => {
+            // As in MLIR, `qualified` changes only how a parameter is printed.
+            Element::Parameter { index, .. } => {
                 let def = &self.def.parameters[index];
-                let value = self.p.parameter(&def.kind, qualified)?;
+                let value = self.p.parameter(&def.kind, false)?;
                 self.values[index] = value.filter(|_| !def.optional || def.is_given(value));
             }
             Element::Custom { ref hook, ref arguments } => {

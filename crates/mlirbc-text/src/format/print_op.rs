@@ -68,6 +68,7 @@ impl Printer<'_> {
     /// Whether an element has anything to show.
     fn op_has(&mut self, op: OpView<'_>, style: &OpStyle, element: &Element, shown: &ShownArguments) -> bool {
         match *element {
+            Element::AttrDict { .. } => self.has_unspelled_attributes(op, style),
             Element::Argument { region, .. } => shown.next(op, region).is_some(),
             Element::Property { index, .. }
             | Element::Spelled { variable: Variable::Property(index), .. }

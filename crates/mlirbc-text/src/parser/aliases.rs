@@ -17,6 +17,8 @@ pub(super) struct Aliases<'a> {
     defined: Vec<u32>,
     /// The names that were kept as written in an unknown dialect's attribute or type, since nothing defined them.
     pub(super) kept_as_written: HashSet<&'a [u8]>,
+    /// The first spelling of each attribute or type whose hook is missing, by its text without needless white space.
+    pub(super) first_spellings: hashbrown::HashMap<Vec<u8>, Vec<u8>>,
 }
 
 impl<'a> Aliases<'a> {
@@ -45,6 +47,7 @@ pub(super) struct SecondHalfAliases<'a> {
     pub spellings: Vec<&'a [u8]>,
     pub definitions: Vec<(&'a [u8], Entity)>,
     kept_as_written: Vec<&'a [u8]>,
+    first_spellings: hashbrown::HashMap<Vec<u8>, Vec<u8>>,
 }
 
 impl Aliases<'_> {
@@ -58,14 +61,16 @@ impl Aliases<'_> {
         SecondHalfAliases {
             definitions: self.defined.iter().filter_map(definition).collect(),
             kept_as_written: self.kept_as_written.into_iter().map(in_text).collect(),
+            first_spellings: self.first_spellings,
             spellings,
         }
     }
 
-    /// Whether all that `half` took to be undefined still is.
+    /// Whether all that `half` took to be undefined still is, and it has chosen no spelling that this parser has not.
     pub(super) fn agree_with(&self, half: &SecondHalfAliases<'_>) -> bool {
         let defined = half.definitions.iter().map(|(spelling, _)| spelling);
         defined.chain(&half.kept_as_written).all(|spelling| self.get(spelling).is_none())
+            && half.first_spellings.iter().all(|(key, text)| self.first_spellings.get(key) == Some(text))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use mlirbc_ir::{Attr, AttrKind, Entity, Str, Type, TypeKind};
-use mlirbc_tables::may_be_named;
+use mlirbc_tables::{Syntax, may_be_named};
 
 use super::Parser;
 use super::bindings::BoundEntity;
@@ -81,11 +81,15 @@ impl<'a> Parser<'a> {
         };
         let bound = self.bound_entity(entity_kind, full_name)?;
         let Some(bound) = bound.clone().filter(|bound| bound.obstacle.is_none()) else {
+            let is_described = bound.is_some();
             self.check_verbatim(entity_kind, dialect, full_name, bound, start)?;
-            return self.verbatim(entity_kind, dialect, dot.map(|dot| &name[dot + 1..]), has_body);
+            return self.verbatim(entity_kind, dialect, dot.map(|dot| &name[dot + 1..]), has_body, is_described);
         };
         if !has_body {
             return self.entity_without_body(entity_kind, full_name, &bound);
+        }
+        if dot.is_some() && bound.def.syntax == Syntax::None && inside.rest().starts_with(b"<>") {
+            inside.advance(2);
         }
         self.cursor = inside;
         let entity = self.entity_body(entity_kind, full_name, &bound).or_else(|error| {
@@ -174,8 +178,9 @@ impl<'a> Parser<'a> {
                 Some(bound) => p.entity_body(entity_kind, full_name, &bound)?,
                 None => {
                     let (dialect, mnemonic) = name.split_once('.').ok_or_else(expected)?;
+                    let is_described = bound.is_some();
                     p.check_verbatim(entity_kind, dialect.as_bytes(), full_name, bound, start)?;
-                    p.verbatim(entity_kind, dialect.as_bytes(), Some(mnemonic.as_bytes()), p.at("<"))?
+                    p.verbatim(entity_kind, dialect.as_bytes(), Some(mnemonic.as_bytes()), p.at("<"), is_described)?
                 }
             };
             T::from_entity(entity).filter(|_| p.offset() > start.offset()).ok_or_else(expected)

@@ -3,9 +3,26 @@
 use mlirbc_ir::{AttrKind, Entity, TypeKind};
 
 use super::Parser;
-use crate::brackets::scan_body;
+use crate::brackets::{scan_body, string_length};
 use crate::entity_kind::EntityKind;
 use crate::{EntryPrinter, ParseError, Result};
+
+/// A body without the white space outside strings, but for one space between two words.
+fn without_spacing(mut text: &[u8]) -> Vec<u8> {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte);
+    let mut kept = Vec::with_capacity(text.len());
+    while let [first, ..] = text {
+        if first.is_ascii_whitespace() {
+            text = text.trim_ascii_start();
+            kept.extend((kept.last().is_some_and(is_word) && text.first().is_some_and(is_word)).then_some(b' '));
+        } else {
+            let (token, rest) = text.split_at(if *first == b'"' { string_length(text).unwrap_or(1) } else { 1 });
+            kept.extend_from_slice(token);
+            text = rest;
+        }
+    }
+    kept
+}
 
 impl Parser<'_> {
     /// The rest of `#dialect.mnemonic<...>` or `#dialect<...>`, from the bracket on if it has one.
@@ -15,8 +32,14 @@ impl Parser<'_> {
         dialect: &[u8],
         mnemonic: Option<&[u8]>,
         has_body: bool,
+        is_described: bool,
     ) -> Result<Entity> {
-        let bracketed = if has_body { self.expanded_body()? } else { Vec::new() };
+        let mut bracketed = if has_body { self.expanded_body()? } else { Vec::new() };
+        // The dialect's own parser would make one value of spellings that differ only in white space.
+        if is_described {
+            let key = [dialect, b".", mnemonic.unwrap_or_default(), &without_spacing(&bracketed)].concat();
+            bracketed = self.aliases.first_spellings.entry(key).or_insert(bracketed).clone();
+        }
         let body = match mnemonic {
             Some(mnemonic) => self.ctx.str([mnemonic, &bracketed].concat()),
             None => self.ctx.str(&bracketed[1..bracketed.len() - 1]),

@@ -172,6 +172,16 @@ impl Printer<'_> {
         default.get() == Some(value)
     }
 
+    /// Whether an op has attributes that its format leaves to a dictionary.
+    pub(crate) fn has_unspelled_attributes(&mut self, op: OpView<'_>, style: &OpStyle) -> bool {
+        op.properties().iter().chain(op.attributes()).any(|entry| {
+            let index = style.property_index(entry.name);
+            index.is_none_or(|index| {
+                !style.properties[index].in_format && !self.is_default_at(style, index, entry.value)
+            })
+        })
+    }
+
     /// Whether an attribute or a type is the one that a table spells so.
     pub(crate) fn is_spelled(&mut self, entity: Entity, text: &str) -> bool {
         let plain = self.plain.get_or_insert_with(|| Box::new(EntryPrinter::new(self.ctx, self.grammar)));

@@ -38,7 +38,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Case>> {
 }
 
 /// The sources and golden files at or under `path`, which must have some.
-fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
+pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut files = Vec::new();
     for entry in WalkDir::new(path).into_iter().filter_entry(is_visible) {

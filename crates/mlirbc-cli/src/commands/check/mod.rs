@@ -1,6 +1,6 @@
 //! `mlirbc check`
 
-mod cases;
+pub mod cases;
 mod converter;
 mod report;
 mod template;
