@@ -7,6 +7,7 @@ Needs Debian's libmlir-22-dev and llvm-22. With --check nothing is written.
 """
 
 import argparse
+import re
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -32,6 +33,8 @@ class Project:
     """MLIR's own .td files, for the ops that the project names without including them."""
     package: str | None = None
     """The key of its Python bindings in bindings.py, if it has any."""
+    strict_properties: bool = False
+    """The wheel keeps properties out of `attr-dict`, and the source does not yet. Formats then gain a `prop-dict`."""
 
 
 PROJECTS = {
@@ -47,6 +50,7 @@ PROJECTS = {
             iree_linalg_ext iree_map iree_tensor_ext iree_vector_ext pcf rocm stream transform util vm vmvx""",
         upstream_sources=("mlir/Dialect/Transform/IR/TransformOps.td",),
         package="iree",
+        strict_properties=True,
     ),
 }
 
@@ -109,6 +113,17 @@ def enum_patch(ours: list[Line], theirs: list[Line]) -> list[str]:
     ]
 
 
+def with_prop_dicts(table: str) -> str:
+    """A table in which each format that leaves properties to `attr-dict` has a `prop-dict` before that."""
+
+    def mend(block: str) -> str:
+        spelled = {*re.findall(r"\$(\w+)", block), *re.findall(r"nested=(\w+)", block)}
+        left = set(re.findall(r"^  property (\w+) (?!segments)", block, re.MULTILINE)) - spelled
+        return block.replace("attr-dict", "prop-dict attr-dict", 1) if left and "prop-dict" not in block else block
+
+    return "\n\n".join(map(mend, table.split("\n\n")))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project", choices=PROJECTS)
@@ -126,6 +141,7 @@ def main() -> int:
     for dialect, table in imported(project, args.checkout.resolve(), args.include.resolve(), args.tblgen).items():
         is_upstream = ("dialect", dialect) in upstream
         text = without_entries(table, upstream) if is_upstream else reconciled(dialect, table, wheel)
+        text = with_prop_dicts(text) if project.strict_properties else text
         path = output / f"{dialect}.table"
         if not path.exists() or path.read_text() != text:
             stale = True

@@ -5,6 +5,7 @@
 
 mod checks;
 mod common;
+mod iree;
 mod profiles;
 mod stablehlo;
 mod upstream;
@@ -17,6 +18,7 @@ pub use profiles::{default_profile, profile, profile_names};
 #[rustfmt::skip]
 pub static HOOKS: &[HookSet] = &[
     common::HOOKS,
+    iree::HOOKS,
     stablehlo::chlo::HOOKS,
     stablehlo::sdy::HOOKS,
     stablehlo::syntax::HOOKS,

@@ -13,6 +13,8 @@ pub struct Switches {
     pub float_rounding: FloatRounding,
     /// Hex text of `i1` elements has a byte for each, instead of a bit.
     pub unpacked_i1_hex: bool,
+    /// `prop-dict` is printed as `<name = value, ...>`, each value as a format spells it, instead of as `<{...}>`.
+    pub keyed_prop_dict: bool,
     /// Which codes the builtin attributes and types have in bytecode.
     pub builtin: Encodings,
     /// Several use-list records on one op are in ascending order, instead of that of a hash table.
@@ -63,6 +65,7 @@ impl Switches {
             ("affine.keeps_sum_grouping", &mut self.affine.keeps_sum_grouping),
             ("affine.folds_self_division", &mut self.affine.folds_self_division),
             ("unpacked_i1_hex", &mut self.unpacked_i1_hex),
+            ("keyed_prop_dict", &mut self.keyed_prop_dict),
             ("builtin.no_file_ranges", &mut self.builtin.no_file_ranges),
             ("builtin.padded_tf32", &mut self.builtin.padded_tf32),
             ("builtin.counted_scalable_dimensions", &mut self.builtin.counted_scalable_dimensions),

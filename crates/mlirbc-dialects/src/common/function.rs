@@ -25,8 +25,7 @@ fn attributed_type(p: &mut Parser<'_>) -> Result<(Type, Attr)> {
 impl Signature {
     /// `( argument,* ) (-> (type | ( attributed-type,* )))?`. The last argument may be `...`.
     pub(crate) fn parse(p: &mut Parser<'_>, allow_variadic: bool) -> Result<Self> {
-        let mut signature = Self::default();
-        p.delimited("(", ")", |p| signature.parse_argument(p, allow_variadic))?;
+        let mut signature = Self::parse_arguments(p, allow_variadic)?;
         if p.eat("->") {
             signature.results = if p.at("(") {
                 p.list_of("(", ")", attributed_type)?
@@ -34,6 +33,13 @@ impl Signature {
                 [(p.ty()?, Attr::EMPTY_DICTIONARY)].into()
             };
         }
+        Ok(signature)
+    }
+
+    /// `( argument,* )`
+    pub(crate) fn parse_arguments(p: &mut Parser<'_>, allow_variadic: bool) -> Result<Self> {
+        let mut signature = Self::default();
+        p.delimited("(", ")", |p| signature.parse_argument(p, allow_variadic))?;
         Ok(signature)
     }
 

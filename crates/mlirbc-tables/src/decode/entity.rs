@@ -48,6 +48,7 @@ impl<'a> Apply<'a> for EntityDecoder<'a> {
                 }
             }
             "typed" => def.typed = edit != Edit::Remove,
+            "layout" => def.layout = edit != Edit::Remove,
             "shaped" => def.shaped = edit != Edit::Remove,
             "absent" => def.absent = edit != Edit::Remove,
             "encoding" if edit == Edit::Remove => self.encodings.clear(),

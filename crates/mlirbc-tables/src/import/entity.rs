@@ -61,6 +61,9 @@ impl<'a> Importer<'a> {
                 self.parameter(entry, def, parameter);
             }
         }
+        if def.records("traits").any(|it| it.text("cppInterfaceName") == Some("MemRefLayoutAttrInterface")) {
+            entry.line("layout", [""]);
+        }
         if def.flag("genMnemonicAlias") {
             entry.line("alias", def.text("mnemonic"));
         }

@@ -13,6 +13,8 @@ pub struct EntityDef {
     pub parameters: Vec<ParameterDef>,
     /// Whether an attribute has a type of its own, written after it as `: type`.
     pub typed: bool,
+    /// Whether an attribute is the layout of a memref that has it, and not its memory space.
+    pub layout: bool,
     /// Whether a type can be that of dense elements. Its first parameters are then its shape and its element type.
     pub shaped: bool,
     /// How what follows the mnemonic is spelled.

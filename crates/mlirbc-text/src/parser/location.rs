@@ -58,7 +58,7 @@ impl LateLocation {
 impl Parser<'_> {
     /// The location of a place in the text. Ask for each place only once.
     #[inline]
-    pub(super) fn location_at(&mut self, position: Position) -> Attr {
+    pub fn location_at(&mut self, position: Position) -> Attr {
         self.ctx.new_file_location(self.file, position.line, position.column)
     }
 

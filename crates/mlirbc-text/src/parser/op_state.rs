@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlirbc_ir::{Attr, Block, NamedAttr, NewOp, Op, OpName, Region, Type, Value};
-use mlirbc_tables::{OPERAND_SEGMENTS, OpDef};
+use mlirbc_tables::{AttrClass, OPERAND_SEGMENTS, OpDef};
 use smallvec::SmallVec;
 
 use super::{BoundOp, Parser};
@@ -210,8 +210,13 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `(< dictionary >)?`, added to the op's properties
+    /// `(< dictionary > | < keyed-property,* >)?`, added to the op's properties
     pub fn prop_dict(&mut self, op: &mut OpState) -> Result<()> {
+        let mut inside = self.cursor;
+        if self.in_custom_op && self.switches().keyed_prop_dict && inside.eat("<") && !inside.at("{") && !inside.at("#")
+        {
+            return self.delimited("<", ">", |p| p.keyed_property(op));
+        }
         if !self.eat("<") {
             return Ok(());
         }
@@ -230,5 +235,22 @@ impl Parser<'_> {
         }
         op.properties.extend_from_slice(entries);
         Ok(())
+    }
+
+    /// `name = value`, or the name alone of a unit property
+    fn keyed_property(&mut self, op: &mut OpState) -> Result<()> {
+        let (start, def) = (self.cursor, op.shared_def());
+        let name = self.expect_word("the name of a property")?;
+        let property = def.iter().flat_map(|def| &def.properties).find(|property| property.name.as_bytes() == name);
+        let property = property.ok_or_else(|| start.expected("one of the op's properties"))?;
+        if self.get(op, &property.name).is_some() {
+            return Err(start.error(format!("property '{}' is given twice", property.name)));
+        }
+        if property.class == AttrClass::Unit && !self.at("=") {
+            self.set(op, &property.name, Attr::UNIT);
+            return Ok(());
+        }
+        self.expect("=")?;
+        self.property(op, &property.name).map(drop)
     }
 }

@@ -199,7 +199,7 @@ impl Parser<'_> {
             if space.is_some() {
                 return Err(start.error("the memory space must come last in a memref type"));
             }
-            match (self.layout_rank(attr), &shape) {
+            match (self.layout_rank(attr, shape.as_ref().map_or(0, |shape| shape.len())), &shape) {
                 (Some(rank), Some(shape)) if rank == shape.len() => layout = Some(attr),
                 (Some(rank), Some(shape)) => {
                     return Err(start.error(format!("a layout of rank {rank} for a memref of rank {}", shape.len())));
@@ -215,8 +215,12 @@ impl Parser<'_> {
         })
     }
 
-    fn layout_rank(&self, attr: Attr) -> Option<usize> {
+    /// The rank that a layout is for. One of a dialect is taken to fit the memref's.
+    fn layout_rank(&self, attr: Attr, memref_rank: usize) -> Option<usize> {
         match self.ctx[attr] {
+            AttrKind::Dialect { name, .. } => {
+                self.grammar.profile.attribute(&self.ctx[name])?.layout.then_some(memref_rank)
+            }
             AttrKind::AffineMap(map) => Some(map.dims as usize),
             AttrKind::Strided { strides, .. } => Some(self.ctx[strides].len()),
             _ => None,

@@ -1,7 +1,7 @@
 //! Value names: their scopes, and uses that come before their definitions.
 
 use hashbrown::HashMap;
-use mlirbc_ir::{AffineExpr, AffineExprKind, Definition, Op, Type, Use, Value, Values};
+use mlirbc_ir::{AffineExpr, AffineExprKind, Definition, Id, Op, Type, Use, Value, Values};
 use smallvec::SmallVec;
 
 use super::{OpState, Parser};
@@ -47,6 +47,10 @@ pub(super) struct ValueScopes<'a> {
     definitions: [Vec<Values>; 2],
     /// The names in scope, in the order of their definitions.
     defined: Vec<Key>,
+    /// Names of values before this one may be defined anew.
+    first_unshadowed: usize,
+    /// What such names stood for.
+    shadowed: Vec<(Key, Values)>,
     placeholders: HashMap<(Key, u32), Placeholder>,
     early_uses: HashMap<Value, Vec<Use>>,
     /// Where each placeholder was first used.
@@ -61,6 +65,8 @@ impl<'a> ValueScopes<'a> {
             long_words: HashMap::default(),
             definitions: Default::default(),
             defined: Vec::new(),
+            first_unshadowed: 0,
+            shadowed: Vec::new(),
             placeholders: HashMap::new(),
             early_uses: HashMap::new(),
             placeholder_offsets: HashMap::new(),
@@ -159,6 +165,18 @@ impl Parser<'_> {
         names.iter().for_each(|name| self.values.set(name.key, Values::default()));
         let parsed = parse(self);
         names.iter().zip(outer).for_each(|(name, values)| self.values.set(name.key, values));
+        parsed
+    }
+
+    /// Runs `parse` on an isolated region that may define any name around it anew.
+    pub fn shadowing_all<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.values.first_unshadowed, self.body.value_count());
+        let mark = self.values.shadowed.len();
+        let parsed = parse(self);
+        for (key, values) in self.values.shadowed.split_off(mark) {
+            self.values.set(key, values);
+        }
+        self.values.first_unshadowed = outer;
         parsed
     }
 
@@ -266,8 +284,11 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn define(&mut self, name: Operand, values: Values) -> Result<()> {
         if let Some(earlier) = self.values.get(name.key).get(0) {
-            let error = ParseError::new(name.offset, format!("{} is defined twice", self.spelling(name)));
-            return Err(self.point_at_definition(error, earlier));
+            if earlier.index() >= self.values.first_unshadowed {
+                let error = ParseError::new(name.offset, format!("{} is defined twice", self.spelling(name)));
+                return Err(self.point_at_definition(error, earlier));
+            }
+            self.values.shadowed.push((name.key, self.values.get(name.key)));
         }
         self.values.set(name.key, values);
         self.values.defined.push(name.key);

@@ -1,6 +1,6 @@
 //! The dictionary that ends an op's custom syntax, with what the syntax has not shown.
 
-use mlirbc_ir::{NamedAttr, OpRef};
+use mlirbc_ir::{Attr, NamedAttr, OpRef};
 use mlirbc_tables::{OpView, Storage};
 use smallvec::SmallVec;
 
@@ -88,9 +88,31 @@ impl Printer<'_> {
         entries.retain(|entry| {
             style.property_index(entry.name).is_none_or(|index| self.is_left_over(style, *entry, index))
         });
+        if self.grammar.profile.switches().keyed_prop_dict {
+            return self.keyed_properties(op, style, entries);
+        }
         self.text(" ");
         if !entries.is_empty() {
             self.between("<", ">", |p| p.dictionary(&entries));
         }
+    }
+
+    /// ` <name = value, flag>` in the order of the definition, or nothing if there are no entries.
+    fn keyed_properties(&mut self, op: OpView<'_>, style: &OpStyle, mut entries: Entries) {
+        if entries.is_empty() {
+            return;
+        }
+        entries.sort_by_key(|entry| style.property_index(entry.name));
+        self.text(" <");
+        self.comma_separated(entries, |p, entry| {
+            p.text(&op.ctx[entry.name]);
+            if entry.value != Attr::UNIT {
+                p.text(" = ");
+                if p.property(op, &op.ctx.lossy(entry.name)).is_none() {
+                    p.attribute(entry.value);
+                }
+            }
+        });
+        self.text(">");
     }
 }
