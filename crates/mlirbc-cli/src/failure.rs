@@ -89,7 +89,9 @@ impl Display for Rendered<'_> {
                 diagnostic
                     .notes
                     .iter()
-                    .try_for_each(|other| self.remark(f, name, other.place.as_ref(), note, &other.message))
+                    .try_for_each(|other| self.remark(f, name, other.place.as_ref(), note, &other.message))?;
+                let Some(profile) = diagnostic.profiles.first() else { return Ok(()) };
+                self.remark(f, name, None, note, &format_args!("`--from {profile}` reads the text in that profile"))
             }
             Failure::File { name, error: cause @ Error::Wrapped(_) } => {
                 self.remark(f, name, None, error, cause)?;

@@ -14,6 +14,8 @@ pub struct Grammar {
     pub profile: Profile,
     /// The hooks that tables may name.
     pub hooks: &'static [HookSet],
+    /// More of them, which come first.
+    pub own_hooks: &'static [HookSet],
     /// Which threads and caches the parser, the printer, the verifier and the codecs may use.
     pub execution: Execution,
 }
@@ -69,7 +71,7 @@ impl Grammar {
     /// The hooks of every kind that have this full name.
     pub fn hooks_named(&self, name: &str) -> impl Iterator<Item = Hook> {
         let (namespace, name) = name.split_once('.').unwrap_or((name, ""));
-        let sets = self.hooks.iter().filter(move |set| set.namespace == namespace);
+        let sets = self.own_hooks.iter().chain(self.hooks).filter(move |set| set.namespace == namespace);
         sets.flat_map(|set| set.hooks).filter(move |(known, _)| *known == name).map(|&(_, hook)| hook)
     }
 

@@ -17,7 +17,7 @@ use crate::symbols::SymbolTables;
 pub type Check = fn(&Checker<'_>, OpView<'_>) -> Result;
 
 /// The hooks of one dialect. A table names one as `namespace.name`.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct CheckSet {
     /// The part of the names before the first dot.
     pub namespace: &'static str,

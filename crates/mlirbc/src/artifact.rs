@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use mlirbc_container::{Container, Version};
-use mlirbc_ir::{EditError, OpRef};
+use mlirbc_ir::OpRef;
 use mlirbc_text::Grammar;
 use mlirbc_transform::stablehlo::{self, Version as StablehloVersion, Versions};
 
 use crate::dialects::profile_named_by;
-use crate::{Bytecode, Document, Error, Result, SaveOptions};
+use crate::{Bytecode, Document, Result, SaveOptions};
 
 /// The profile whose tables and encodings the artifacts of every version have.
 pub(crate) const PROFILE: &str = "jax-0.10";
@@ -88,7 +88,7 @@ impl Document {
             return Ok(Cow::Borrowed(self));
         }
         let mut program = Self { origin: None, ..self.clone() };
-        stablehlo::from_vhlo(&mut program.module, &self.grammar).map_err(|error| self.refuse_at(error))?;
+        stablehlo::from_vhlo(&mut program.module, &self.grammar).map_err(|error| self.locate(error))?;
         Ok(Cow::Owned(program))
     }
 
@@ -100,7 +100,7 @@ impl Document {
     /// The oldest version of StableHLO whose artifacts can hold the program. It is refused if none can.
     pub fn oldest_stablehlo(&self) -> Result<StablehloVersion> {
         let Self { module, grammar, .. } = self.for_artifact()?.into_owned();
-        stablehlo::oldest_version(module, &grammar).map_err(|error| self.refuse_at(error))
+        stablehlo::oldest_version(module, &grammar).map_err(|error| self.locate(error))
     }
 
     /// The program in StableHLO, and in the profile of artifacts.
@@ -122,7 +122,7 @@ impl Document {
         let write = || {
             let mut stored = Self { origin: None, ..Self::clone(&program) };
             stablehlo::to_vhlo(&mut stored.module, &program.grammar, target)
-                .map_err(|error| program.refuse_at(error))?;
+                .map_err(|error| program.locate(error))?;
             let options = SaveOptions { target: None, producer, version, verify: false, ..options.clone() };
             stored.encode(&options, false, is_label_true)
         };
@@ -133,13 +133,5 @@ impl Document {
     pub(crate) fn has_hints_for_others(&self, target: &Grammar) -> bool {
         let has = |dialect| target.profile.dialect(dialect).is_some();
         has(&b"stablehlo"[..]) && !has(b"sdy") && stablehlo::has_idle_shardings(&self.module)
-    }
-
-    /// A refusal that gives the op's place in the text, or else its location.
-    fn refuse_at(&self, error: EditError) -> Error {
-        match error.op.filter(|_| self.source.is_none()) {
-            Some(op) => self.refuse(None, format!("{error}, at {}", self.whereabouts(op, None))),
-            None => self.refuse(error.op, error),
-        }
     }
 }

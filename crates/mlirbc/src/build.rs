@@ -19,7 +19,7 @@
 
 use std::mem;
 
-use mlirbc_ir::{Attr, AttrKind, Block, Body, Context, Module, NamedAttr, NewOp, OpName, Region, Type, Value, Values};
+use mlirbc_ir::{Attr, AttrKind, Block, Context, Module, NamedAttr, NewOp, OpName, Region, Type, Value, Values};
 use mlirbc_text::{EntryParser, ParseError};
 
 use crate::{Document, Error, LoadOptions, Result};
@@ -36,12 +36,9 @@ pub struct Builder {
 impl Builder {
     /// An empty module, in the profile and dialects of `options`.
     pub fn new(options: &LoadOptions) -> Result<Self> {
-        let (mut ctx, mut body) = (Context::new(), Body::default());
-        let (region, block) = (body.add_region(), body.add_block());
-        body.push_block(region, block);
-        let location = Attr::UNKNOWN_LOCATION;
-        let root = body.add_op(NewOp { regions: &[region], ..NewOp::new(ctx.op_name("builtin.module"), location) });
-        let document = Document::new(Module { ctx, body, root, external_resources: Vec::new() }, options)?;
+        let document = Document::new(Module::empty(), options)?;
+        let (block, location) =
+            (document.module.top_block().expect("an empty module has a block"), Attr::UNKNOWN_LOCATION);
         Ok(Self { parser: EntryParser::new(document.grammar()), document, block, location, error: None })
     }
 
@@ -204,9 +201,9 @@ impl OpBuilder<'_> {
         let results = builder.values(types);
         let ctx = &mut builder.document.module.ctx;
         let dictionary = ctx.dictionary(&mut attributes);
-        let settled = builder.parser.settle(ctx, name, None, dictionary);
-        let subject = if settled.is_ok() { String::new() } else { String::from_utf8_lossy(&ctx[name]).into_owned() };
-        let (properties, attributes) = builder.or_remember(settled, &subject).unwrap_or((None, dictionary));
+        let normalized = builder.parser.normalize(ctx, name, None, dictionary);
+        let subject = if normalized.is_ok() { String::new() } else { String::from_utf8_lossy(&ctx[name]).into_owned() };
+        let (properties, attributes) = builder.or_remember(normalized, &subject).unwrap_or((None, dictionary));
 
         let Document { module: Module { ctx, body, .. }, grammar, .. } = &mut builder.document;
         let (operands, successors, regions) = (&operands[..], &successors[..], &regions[..]);

@@ -13,6 +13,7 @@ pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// A fault in MLIR text or in a dialect table. It does not borrow the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// The cause.
     pub message: String,
@@ -20,6 +21,8 @@ pub struct Diagnostic {
     pub place: Place,
     /// Related places, and hints.
     pub notes: Vec<Note>,
+    /// The other profiles that have what the text names there.
+    pub profiles: Vec<String>,
 }
 
 /// More about a [`Diagnostic`].
@@ -51,7 +54,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn at(place: Place, message: impl Into<String>) -> Self {
-        Self { message: message.into(), place, notes: Vec::new() }
+        Self { message: message.into(), place, notes: Vec::new(), profiles: Vec::new() }
     }
 
     /// The same fault in a text that has `lines` more lines before it.
@@ -61,7 +64,7 @@ impl Diagnostic {
     }
 
     /// Finds the places of `error` in the text that was parsed.
-    pub fn from_parse_error(source: &[u8], error: &ParseError) -> Self {
+    pub(crate) fn from_parse_error(source: &[u8], error: &ParseError) -> Self {
         let notes = error.notes().iter().map(|note| Note {
             message: note.message.clone(),
             place: note.offset.map(|offset| Place::new(source, offset)),

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use mlirbc_ir::parallel::Execution;
 use mlirbc_tables::Layer;
-use mlirbc_text::Grammar;
+use mlirbc_text::{Grammar, HookSet};
+use mlirbc_verify::CheckSet;
 
 use crate::{Error, Result, artifact};
 
@@ -17,11 +18,11 @@ const FIXED_PRODUCER: &str = "fixed";
 /// The dialect tables in use. The default is those that ship with mlirbc. Clones share what has been decoded.
 ///
 /// ```
-/// use mlirbc::{Dialects, Table};
+/// use mlirbc::{Dialects, Document, LoadOptions, Table};
 ///
 /// let toy = Table::parse("toy.table", "mlirbc-table 1\ndialect toy\nop toy.print\n  operand input\n")?;
-/// let profile = Dialects::builtin_and(vec![toy]).grammar("mlir-22")?.profile;
-/// assert!(profile.op(b"toy.print").is_some() && profile.op(b"arith.addi").is_none());
+/// let options = LoadOptions { dialects: Dialects::shipped_and(vec![toy]), ..LoadOptions::default() };
+/// assert!(Document::load(r#""toy.print"() : () -> ()"#, &options)?.verify().is_err());
 /// # Ok::<(), mlirbc::Error>(())
 /// ```
 #[derive(Clone, Default)]
@@ -35,7 +36,15 @@ pub struct Dialects {
 struct Inner {
     builtin_only: bool,
     tables: Vec<Layer>,
+    hooks: &'static [HookSet],
+    checks: &'static [CheckSet],
     grammars: Mutex<Vec<Grammar>>,
+}
+
+impl Inner {
+    fn without_grammars(&self) -> Self {
+        Self { tables: self.tables.clone(), grammars: Mutex::default(), ..*self }
+    }
 }
 
 impl Dialects {
@@ -52,7 +61,22 @@ impl Dialects {
         }
     }
 
-    /// The tables and hooks of a profile, which the lower crates work with.
+    /// These dialects, with the caller's own [hooks](crate::hooks) for syntax ahead of the shipped ones.
+    pub fn with_hooks(self, hooks: &'static [HookSet]) -> Self {
+        Self { shared: Arc::new(Inner { hooks, ..self.shared.without_grammars() }), ..self }
+    }
+
+    /// These dialects, with the caller's own [hooks](crate::hooks) for the verifier ahead of the shipped ones.
+    pub fn with_checks(self, checks: &'static [CheckSet]) -> Self {
+        Self { shared: Arc::new(Inner { checks, ..self.shared.without_grammars() }), ..self }
+    }
+
+    pub(crate) fn checks(&self) -> Vec<CheckSet> {
+        [self.shared.checks, mlirbc_dialects::CHECKS].concat()
+    }
+
+    /// The tables and hooks of a profile, for the crates below this one.
+    #[doc(hidden)]
     pub fn grammar(&self, profile: &str) -> Result<Grammar> {
         let profile = artifact::version_of_target(profile).map_or(profile, |_| artifact::PROFILE);
         let mut grammars = self.shared.grammars.lock().unwrap_or_else(PoisonError::into_inner);
@@ -66,15 +90,19 @@ impl Dialects {
         if !self.shared.tables.is_empty() {
             profile = profile.with_tables(self.shared.tables.iter().cloned())?;
         }
-        let grammar = Grammar { profile, hooks: mlirbc_dialects::HOOKS, execution: self.execution.clone() };
+        let grammar = Grammar {
+            profile,
+            hooks: mlirbc_dialects::HOOKS,
+            own_hooks: self.shared.hooks,
+            execution: self.execution.clone(),
+        };
         grammars.push(grammar.clone());
         Ok(grammar)
     }
 
     /// These dialects, with `grammar` in the place of the profile of its name.
     pub(crate) fn with_grammar(&self, grammar: Grammar) -> Self {
-        let shared =
-            Arc::new(Inner { grammars: Mutex::new(vec![grammar]), tables: self.shared.tables.clone(), ..*self.shared });
+        let shared = Arc::new(Inner { grammars: Mutex::new(vec![grammar]), ..self.shared.without_grammars() });
         Self { shared, execution: self.execution.clone() }
     }
 

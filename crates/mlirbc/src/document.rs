@@ -5,11 +5,12 @@ use std::io::Write;
 
 use bytes::Bytes;
 use mlirbc_bytecode::Origin;
-use mlirbc_ir::{IdMap, Module, Op};
+use mlirbc_ir::{Module, Op};
 use mlirbc_text::{Grammar, ModulePrinter, PrintError, PrintOptions};
 use mlirbc_transform::SourcePaths;
 
-use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, Part, Place, Result, artifact};
+use crate::source_map::SourceMap;
+use crate::{DEFAULT_PROFILE, Dialects, Error, Escaped, LoadOptions, Result, artifact};
 
 /// A module, and the profile that gives its ops their meaning.
 ///
@@ -26,7 +27,7 @@ use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Error, Escaped, LoadOptions, 
 /// ```
 #[derive(Clone)]
 pub struct Document {
-    /// The IR, to walk or to change.
+    /// The IR. [`Self::edit`] changes it safely.
     pub module: Module,
     pub(crate) grammar: Grammar,
     pub(crate) dialects: Dialects,
@@ -38,21 +39,6 @@ pub struct Document {
     pub(crate) origin: Option<Origin>,
     /// What must not be in any file that it is saved as.
     pub(crate) stripped_paths: Vec<SourcePaths>,
-}
-
-/// The text that a module was parsed from.
-#[derive(Clone)]
-pub(crate) struct SourceMap {
-    pub name: Vec<u8>,
-    pub part: Part,
-    pub op_offsets: IdMap<Op, usize>,
-}
-
-impl SourceMap {
-    /// Where an op is in the file.
-    pub fn place(&self, op: Op) -> Place {
-        Place::new(&self.part.lines, self.op_offsets[op]).moved_down(self.part.lines_before)
-    }
 }
 
 impl Document {
@@ -80,7 +66,8 @@ impl Document {
         self.grammar.profile.name()
     }
 
-    /// The tables and hooks of the profile.
+    /// The tables and hooks of the profile, for the crates below this one.
+    #[doc(hidden)]
     pub fn grammar(&self) -> &Grammar {
         &self.grammar
     }
@@ -110,6 +97,13 @@ impl Document {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// The module as text, in custom syntax.
+    pub fn to_text(&self) -> Result<String> {
+        let mut text = Vec::new();
+        self.print(&PrintOptions::default(), &mut text)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
     fn print_excused(&self, excuse: &str, fault: Error, options: &PrintOptions, out: &mut dyn Write) -> Result<()> {
@@ -148,8 +142,8 @@ impl Document {
         let at_top = found.iter().find(|&&op| self.module.body.parent_op(op) == Some(self.module.root));
         match (at_top, found.as_slice()) {
             (Some(&op), _) | (_, &[op]) => Ok(op),
-            (_, []) => Err(Error::Refused(format!("no symbol is named {name}; there are {}", self.list(&others)))),
-            _ => Err(Error::Refused(format!("several symbols are named {name}: {}", self.list(&found)))),
+            (_, []) => Err(Error::UnknownSymbol { name: name.into(), known: self.paths(&others) }),
+            _ => Err(Error::AmbiguousSymbol { name: name.into(), candidates: self.paths(&found) }),
         }
     }
 
@@ -166,36 +160,8 @@ impl Document {
         names.join("::")
     }
 
-    fn list(&self, symbols: &[Op]) -> String {
-        const SHOWN: usize = 8;
-        let shown = symbols.iter().take(SHOWN).map(|&op| self.symbol_path(op)).collect::<Vec<_>>().join(", ");
-        match symbols.len() {
-            0 => "none".to_owned(),
-            1..=SHOWN => shown,
-            count => format!("{shown} and {} more", count - SHOWN),
-        }
-    }
-
-    /// Makes messages about these ops point into the text of `original`, of which this is a copy.
-    pub(crate) fn point_into_text_of(&mut self, original: Self) {
-        self.source = original.source.map(|source| {
-            let mut op_offsets = IdMap::default();
-            for (ours, theirs) in self.module.walk().zip(original.module.walk()) {
-                op_offsets[ours.id] = source.op_offsets[theirs.id];
-            }
-            SourceMap { op_offsets, ..source }
-        });
-    }
-
-    /// A refusal because of `op`, which points into the text if there is one.
-    pub(crate) fn refuse(&self, op: Option<Op>, reason: impl fmt::Display) -> Error {
-        match (op, &self.source) {
-            (Some(op), Some(source)) => Diagnostic::at(source.place(op), reason.to_string()).into(),
-            _ => Error::Refused(match self.gaps.first() {
-                Some(gap) => format!("{reason}; the file was read as {}: {gap}", self.profile()),
-                None => reason.to_string(),
-            }),
-        }
+    fn paths(&self, symbols: &[Op]) -> Vec<String> {
+        symbols.iter().map(|&op| self.symbol_path(op)).collect()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::{fmt, io};
 
+use mlirbc_ir::EditError;
 use mlirbc_tables::TableError;
-use mlirbc_text::ParseError;
 use mlirbc_transform::stablehlo::Versions;
 
 use crate::{Diagnostic, Wrapper, artifact};
@@ -40,17 +40,26 @@ pub enum Error {
     Table(TableError),
     /// No profile has this name.
     UnknownProfile(String),
+    /// No symbol has this name.
+    UnknownSymbol {
+        /// The name that was asked for.
+        name: String,
+        /// The full names of the symbols that there are.
+        known: Vec<String>,
+    },
+    /// Several symbols have this name.
+    AmbiguousSymbol {
+        /// The name that was asked for.
+        name: String,
+        /// Their full names.
+        candidates: Vec<String>,
+    },
+    /// An edit would break the module. [`Document::locate`](crate::Document::locate) adds the op's place.
+    Edit(EditError),
     /// The input is well formed, but the request cannot be met without losing or inventing something.
     Refused(String),
     /// Output could not be written.
     Io(io::Error),
-}
-
-impl Error {
-    /// The error for a fault in the text `source`.
-    pub fn in_text(source: &[u8], error: &ParseError) -> Self {
-        Diagnostic::from_parse_error(source, error).into()
-    }
 }
 
 impl From<Diagnostic> for Error {
@@ -62,6 +71,12 @@ impl From<Diagnostic> for Error {
 impl From<mlirbc_container::Error> for Error {
     fn from(error: mlirbc_container::Error) -> Self {
         Self::Bytecode(error)
+    }
+}
+
+impl From<EditError> for Error {
+    fn from(error: EditError) -> Self {
+        Self::Edit(error)
     }
 }
 
@@ -96,6 +111,11 @@ impl fmt::Display for Error {
                     "there is no profile {name:?}; there are {known}, and stablehlo-{oldest} to stablehlo-{newest}"
                 )
             }
+            Self::UnknownSymbol { name, known } => write!(f, "no symbol is named {name}; there are {}", some_of(known)),
+            Self::AmbiguousSymbol { name, candidates } => {
+                write!(f, "several symbols are named {name}: {}", some_of(candidates))
+            }
+            Self::Edit(error) => error.fmt(f),
             Self::Invalid(reason) | Self::Refused(reason) => f.write_str(reason),
             Self::Io(error) => error.fmt(f),
         }
@@ -103,3 +123,12 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 8;
+    match names.len() {
+        0 => "none".to_owned(),
+        1..=SHOWN => names.join(", "),
+        count => format!("{} and {} more", names[..SHOWN].join(", "), count - SHOWN),
+    }
+}

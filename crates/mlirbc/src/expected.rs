@@ -157,7 +157,7 @@ impl<'a> Expectations<'a> {
         self.complaints.push(Diagnostic::at(place, format!("unexpected error: {message}{elsewhere}")));
     }
 
-    fn parse_error(&mut self, Diagnostic { message, place, notes }: Diagnostic) {
+    fn parse_error(&mut self, Diagnostic { message, place, notes, .. }: Diagnostic) {
         for note in notes {
             self.meet("note", Target::Line(note.place.as_ref().unwrap_or(&place).line), &note.message);
         }

@@ -4,9 +4,11 @@
 //! |---|---|
 //! | Load text or bytecode, then walk, print or save it | [`Document`] |
 //! | Do what `mlirbc convert` does | [`convert`] |
+//! | Change a module | [`Document::edit`] |
 //! | Build a module | [`build::Builder`] |
 //! | Explain how two files differ | [`diff::compare`] |
 //! | Guard a serialization in a `#[test]` | [`golden::assert_matches`] |
+//! | Add a dialect | [`Dialects`], [`import`], [`hooks`] |
 //! | Walk a file without decoding it | [`container::Container`] |
 //!
 //! ```
@@ -32,24 +34,29 @@ mod artifact;
 mod blockers;
 pub mod build;
 mod catalog;
+pub mod container;
 mod coverage;
 mod diagnostic;
 mod dialects;
 pub mod diff;
 mod document;
 pub mod dump;
+mod edit;
 mod error;
 mod excerpt;
 mod expected;
 mod foreign;
 pub mod golden;
+pub mod hooks;
 pub mod import;
 pub mod inspect;
+pub mod ir;
 mod label;
 mod load;
 mod parts;
 pub mod resources;
 mod save;
+mod source_map;
 mod source_name;
 mod strip;
 mod text_profile;
@@ -68,10 +75,8 @@ pub use expected::{Verdict, verify_diagnostics};
 pub use foreign::require_bytecode;
 pub use load::LoadOptions;
 pub use mlirbc_bytecode::{Locations, UnknownProperties};
-pub use mlirbc_container as container;
 pub use mlirbc_container::{Escaped, Version, is_bytecode};
 pub use mlirbc_dialects::profile_names;
-pub use mlirbc_ir as ir;
 pub use mlirbc_ir::parallel::{Execution, Shortcuts, Threads};
 pub use mlirbc_tables::{Layer as Table, TABLE_EXTENSION};
 pub use mlirbc_text::PrintOptions;

@@ -8,7 +8,7 @@ use mlirbc_ir::{AttrKind, Module, NewOp};
 use mlirbc_tables::Profile;
 use mlirbc_text::{Grammar, ParseError, ParseOptions};
 
-use crate::document::SourceMap;
+use crate::source_map::SourceMap;
 use crate::{DEFAULT_PROFILE, Diagnostic, Dialects, Document, Error, Locations, Part, Result, foreign, text_profile};
 
 /// How input is read.
@@ -88,18 +88,21 @@ fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
     };
     let mut parsed = parsed.map_err(|error| {
         foreign::explain(part.bytes()).unwrap_or_else(|| {
-            let error = suggest_profile(error, text, &grammar, &options.dialects());
-            Diagnostic::from_parse_error(text, &error).moved_down(*lines_before).into()
+            suggest_profile(error, text, &grammar, &options.dialects()).moved_down(*lines_before).into()
         })
     })?;
     mlirbc_bytecode::restore(&mut parsed.module, &grammar);
-    let source =
-        Some(SourceMap { name: options.source_name.clone(), part: part.clone(), op_offsets: parsed.op_offsets });
+    let source = Some(SourceMap {
+        name: options.source_name.clone(),
+        part: part.clone(),
+        op_offsets: parsed.op_offsets,
+        op_count: parsed.module.body.op_count(),
+    });
     Ok(Document { source, ..Document::with_grammar(parsed.module, grammar, &options.dialects()) })
 }
 
 /// If the error is at the name of an op, an attribute, a type or a dialect that only another profile has, says so.
-fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: &Dialects) -> ParseError {
+fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: &Dialects) -> Diagnostic {
     let (name, dialect) = text_profile::name_at(&error, text);
     let (what, has): (_, &dyn Fn(&Profile) -> bool) = match (grammar.profile.dialect(dialect), text.get(error.offset()))
     {
@@ -109,11 +112,12 @@ fn suggest_profile(error: ParseError, text: &[u8], grammar: &Grammar, dialects: 
         _ => ("op", &|profile| profile.op(name).is_some()),
     };
     let others = dialects.candidates().into_iter().flatten().filter(|other| has(&other.profile));
-    let flags: Vec<_> = others.map(|other| format!("`--from {}`", other.profile.name())).collect();
-    if name == dialect || has(&grammar.profile) || flags.is_empty() {
-        return error;
+    let profiles: Vec<_> = others.map(|other| other.profile.name().to_owned()).collect();
+    if name == dialect || has(&grammar.profile) || profiles.is_empty() {
+        return Diagnostic::from_parse_error(text, &error);
     }
-    error.with_note(None, format!("this {what} belongs to another profile: use {}", flags.join(" or ")))
+    let error = error.with_note(None, format!("this {what} belongs to {}", profiles.join(" and ")));
+    Diagnostic { profiles, ..Diagnostic::from_parse_error(text, &error) }
 }
 
 fn read(bytes: &Bytes, options: &LoadOptions) -> Result<Document> {

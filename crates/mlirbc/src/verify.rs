@@ -1,7 +1,5 @@
 //! Verifying a document.
 
-use mlirbc_ir::{Id, Module, Op};
-use mlirbc_text::EntryPrinter;
 use mlirbc_verify::Fault;
 
 use crate::{Diagnostic, Document, Error, Note, Result};
@@ -35,7 +33,7 @@ impl Document {
 
     /// A fault for each error that mlir-opt would report.
     pub(crate) fn faults(&self) -> Vec<Fault> {
-        mlirbc_verify::verify(&self.module, &self.grammar, mlirbc_dialects::CHECKS)
+        mlirbc_verify::verify(&self.module, &self.grammar, &self.dialects.checks())
     }
 
     /// Verifies the IR while `work` runs, on another thread if the module is large enough to pay for one.
@@ -46,23 +44,11 @@ impl Document {
     }
 
     fn explain(&self, Fault { op, message, notes }: Fault) -> Error {
-        let Some(source) = &self.source else {
-            let located = self.unlocated.as_ref().and_then(|bytes| mlirbc_bytecode::read(bytes, &self.grammar).ok());
-            let whereabouts = |op| self.whereabouts(op, located.as_ref());
-            let notes = notes.iter().map(|(op, note)| format!("; {note}: {}", whereabouts(*op)));
-            return Error::Invalid(format!("{message}, at {}{}", whereabouts(op), notes.collect::<String>()));
+        let Some(place) = self.place(op) else {
+            let notes = notes.iter().map(|(op, note)| format!("; {note}: {}", self.whereabouts(*op)));
+            return Error::Invalid(format!("{message}, at {}{}", self.whereabouts(op), notes.collect::<String>()));
         };
-        let notes = notes.into_iter().map(|(op, message)| Note { message, place: Some(source.place(op)) });
-        Diagnostic { message, place: source.place(op), notes: notes.collect() }.into()
-    }
-
-    /// The location of an op that has no text, and the symbol that it is in. `located` is the same file with locations.
-    pub(crate) fn whereabouts(&self, op: Op, located: Option<&Module>) -> String {
-        let module = located.filter(|module| op.index() < module.body.op_count()).unwrap_or(&self.module);
-        let location = EntryPrinter::new(&module.ctx, &self.grammar).describe(module.body.location(op));
-        match self.symbol_path(op) {
-            path if path.is_empty() => location,
-            path => format!("{location} in {path}"),
-        }
+        let notes = notes.into_iter().map(|(op, message)| Note { message, place: self.place(op) });
+        Diagnostic { notes: notes.collect(), ..Diagnostic::at(place, message) }.into()
     }
 }

@@ -88,9 +88,9 @@ impl Decoder<'_> {
         if let Some(AttrKind::Undecoded { .. }) = properties.map(|properties| self.ctx[properties]) {
             return Ok(Header { name, properties, attributes, finish: None });
         }
-        let settled = self.parser.settle(&mut self.ctx, name, properties, attributes);
+        let normalized = self.parser.normalize(&mut self.ctx, name, properties, attributes);
         let (properties, attributes) =
-            settled.map_err(|error| stored.error(format!("the op's table is faulty: {error}")))?;
+            normalized.map_err(|error| stored.error(format!("the op's table is faulty: {error}")))?;
         Ok(Header { name, properties, attributes, finish: self.op_kind(stored.name as usize)?.finish })
     }
 

@@ -5,7 +5,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args as _, Command};
-use mlirbc::container::{Container, Rewrite};
 use mlirbc::{Document, LoadOptions, PrintOptions, SPLIT_MARKER, SaveOptions, UnknownProperties, Version};
 
 use super::verify::load_verified;
@@ -147,8 +146,8 @@ impl Args {
         if !self.elide_resource_data_from_bytecode {
             return Ok(bytecode.write_to(out)?);
         }
-        let rewrite = Rewrite { drop_blobs: true, ..Rewrite::default() };
-        Ok(rewrite.apply(&Container::read(&bytecode.to_vec()?)?)?.write_to(out)?)
+        let blobs = mlirbc::StripOptions { resources: true, locations: false };
+        Ok(mlirbc::strip(&bytecode.to_vec()?.into(), &LoadOptions::default(), blobs)?.write_to(out)?)
     }
 
     fn print_options(&self) -> PrintOptions {

@@ -2,13 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::{EditErrorKind, EditResult, Editor};
+use super::{EditErrorKind, EditResult, Editor, symbols};
 use crate::{Attr, Context, Dictionaries, Entity, NamedAttr, Op, OpName, Rewriter, Type, Value};
 
 impl Editor<'_> {
-    /// Sets an attribute. It becomes a property if the op has one of that name.
+    /// Sets an attribute. It becomes a property if the op has one of that name. A new `sym_name`
+    /// [renames](Self::rename_symbol) the op.
     pub fn set_attribute(&mut self, op: Op, name: &str, value: Attr) -> EditResult {
-        self.change_attribute(op, name, Some(value))
+        match symbols::as_name(&self.module.ctx, value).filter(|_| name == symbols::NAME) {
+            Some(new_name) => self.set_symbol_name(op, new_name),
+            None => self.change_attribute(op, name, Some(value)),
+        }
     }
 
     /// Removes an attribute or a property, and gives what it was. A property with a default goes back to that.
@@ -20,6 +24,13 @@ impl Editor<'_> {
 
     fn change_attribute(&mut self, op: Op, name: &str, value: Option<Attr>) -> EditResult {
         self.require_op(op)?;
+        if name == symbols::NAME {
+            self.require_unreferenced("change", op)?;
+        }
+        self.store_attribute(op, name, value)
+    }
+
+    pub(super) fn store_attribute(&mut self, op: Op, name: &str, value: Option<Attr>) -> EditResult {
         let op_name = self.module.body.name(op);
         let given = self.module.body.dictionaries(op);
         let changed = self.with_attribute(op_name, given, name, value);

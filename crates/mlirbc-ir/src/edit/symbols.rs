@@ -158,13 +158,18 @@ impl Editor<'_> {
 
     /// Renames a symbol, and every reference to it.
     pub fn rename_symbol(&mut self, symbol: Op, new_name: &str) -> EditResult {
-        let (old, new) = (self.require_symbol("rename", symbol)?, self.module.ctx.str(new_name));
-        if old == new {
-            return Ok(());
-        }
-        if let Some(block) = self.module.body.parent_block(symbol) {
+        self.require_symbol("rename", symbol)?;
+        let new = self.module.ctx.str(new_name);
+        self.set_symbol_name(symbol, new)
+    }
+
+    pub(super) fn set_symbol_name(&mut self, symbol: Op, new: Str) -> EditResult {
+        self.require_op(symbol)?;
+        let (old, value) = (name_of(self.op(symbol)), Some(self.module.ctx.string_attr(new)));
+        if let Some(block) = self.module.body.parent_block(symbol).filter(|_| old != Some(new)) {
             self.require_free_name(block, Some(new))?;
         }
+        let Some(old) = old.filter(|&old| old != new) else { return self.store_attribute(symbol, NAME, value) };
         let (module, index) = self.symbol_index();
         let (users, opaque) = index.users(module, symbol, old);
         self.require_no_opaque_user("rename", symbol, opaque.first())?;
@@ -184,7 +189,7 @@ impl Editor<'_> {
             }
             changes.push((user, renamed));
         }
-        self.set_attribute(symbol, NAME, self.module.ctx.string_attr(new))?;
+        self.store_attribute(symbol, NAME, value)?;
         for (user, renamed) in changes {
             let rename = |ctx: &mut Context, entity| {
                 Ok::<_, std::convert::Infallible>(renamed.get(&entity).map_or(entity, |path| reference(ctx, path)))

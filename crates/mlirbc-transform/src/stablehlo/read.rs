@@ -115,7 +115,7 @@ impl Reader<'_> {
         }
         let (properties, attributes) = (ctx.dictionary(&mut inherent), ctx.dictionary(&mut others));
         let properties = Some(properties).filter(|&properties| properties != Attr::EMPTY_DICTIONARY);
-        Ok(self.parser.settle(ctx, name, properties, attributes).map_err(|error| error.to_string())?)
+        Ok(self.parser.normalize(ctx, name, properties, attributes).map_err(|error| error.to_string())?)
     }
 
     fn entries(&mut self, ctx: &mut Context, dictionary: Attr) -> Outcome<Vec<NamedAttr>> {

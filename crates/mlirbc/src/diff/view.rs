@@ -99,7 +99,7 @@ impl<'a> View<'a> {
             let later_starts = memchr::memchr_iter(b'\n', &source.part.lines).map(|newline| newline + 1);
             [0].into_iter().chain(later_starts).collect()
         });
-        let offset = source.op_offsets[op];
+        let offset = source.offset(op)?;
         let index = starts.partition_point(|&start| start <= offset) - 1;
         let before = &source.part.lines[starts[index]..offset];
         let column = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before).len() + 1;

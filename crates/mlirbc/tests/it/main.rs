@@ -3,7 +3,8 @@
 mod artifacts;
 mod build;
 mod diff;
-mod editing;
+mod editor;
+mod encoding;
 mod equality;
 mod inspect;
 mod limits;
@@ -12,6 +13,7 @@ mod moves;
 mod newer_types;
 mod optional_parts;
 mod parallel_parsing;
+mod random_edits;
 mod releases;
 mod stablehlo;
 mod text_entries;

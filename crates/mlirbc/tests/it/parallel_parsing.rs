@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use mlirbc::ir::parallel::{Execution, Shortcuts};
 use mlirbc::{Bytes, DEFAULT_PROFILE, Dialects};
+use mlirbc::{Execution, Shortcuts};
 use mlirbc_bytecode::{WriteOptions, write};
 use mlirbc_text::{Grammar, ParseOptions, Parsed, parse_module};
 

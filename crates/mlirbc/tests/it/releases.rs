@@ -225,7 +225,7 @@ fn a_file_range_is_narrowed_to_its_start_for_release_19() {
 #[test]
 fn text_with_an_op_of_another_release_names_the_flag() {
     let error = load("func.func @f(%f: f32) { vector.splat %f : vector<2xf32> return }").unwrap_err();
-    assert!(format!("{error:?}").contains("`--from mlir-21`"), "{error:?}");
+    assert!(format!("{error:?}").contains("belongs to mlir-21"), "{error:?}");
 }
 
 #[test]
@@ -261,7 +261,7 @@ fn another_profile_is_suggested_only_if_it_has_the_same_kind_of_thing() {
         diagnostic.notes.iter().map(|note| note.message.clone()).collect::<String>()
     };
     // Release 16 has an op of this name.
-    assert!(refusal("llvm.access_group @g").contains("this op belongs to another profile: use `--from mlir-16`"));
+    assert!(refusal("llvm.access_group @g").contains("this op belongs to mlir-16"));
     assert_eq!(refusal(r#"#a = #llvm.alias_scope<id = "s", domain = #llvm.access_group<id = distinct[0]<>>>"#), "");
 }
 

@@ -43,7 +43,7 @@ impl EntryParser {
 
     /// An op's properties and attribute dictionary as the IR holds them. If a table describes the
     /// op, inherent names move out of the dictionary and defaults are filled in.
-    pub fn settle(
+    pub fn normalize(
         &mut self,
         ctx: &mut Context,
         name: OpName,

@@ -45,7 +45,7 @@ impl Schema for EntryParser {
     }
 
     fn sort_attributes(&mut self, ctx: &mut Context, op: OpName, given: Dictionaries) -> Result<Dictionaries, String> {
-        self.settle(ctx, op, given.0, given.1).map_err(|error| error.to_string())
+        self.normalize(ctx, op, given.0, given.1).map_err(|error| error.to_string())
     }
 
     /// A `finish` hook adds only what is missing, so it runs without the op's attributes, and its own replace them.
