@@ -76,7 +76,6 @@ fn parse(part: &Part, options: &LoadOptions) -> Result<Document> {
         lines_before: *lines_before,
         implicit_module: options.implicit_module,
         allow_unknown_dialects: options.allow_unknown_dialects,
-        ..ParseOptions::default()
     };
     foreign::refuse_false_blank(part.bytes())?;
     let parse_in = |grammar: &Grammar| mlirbc_text::parse_module(text, grammar, &parse_options);

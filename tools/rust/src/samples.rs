@@ -139,7 +139,7 @@ impl<'a> Samples<'a> {
             AttrClass::Elements => plain(&["dense<2> : tensor<2xi64>"]),
             AttrClass::AffineMap => plain(&["affine_map<(d0) -> (d0)>"]),
             AttrClass::IntegerSet => plain(&["affine_set<(d0) : (d0 >= 0)>"]),
-            AttrClass::Location => plain(&["loc(fused<1>[\"a\"])"]),
+            AttrClass::Location | AttrClass::FusedLocation => plain(&["loc(fused<1>[\"a\"])"]),
             AttrClass::Dialect(name) => return self.dialect_attributes(name),
         };
         texts.iter().filter_map(|text| self.attribute(text)).collect()
