@@ -6,7 +6,7 @@ use mlirbc_ir::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Context, Intege
 use mlirbc_varint::{Cursor, Result};
 use smallvec::SmallVec;
 
-use crate::attributes::code;
+use crate::attribute_codes as code;
 use crate::{Fields, Sink, Source};
 
 /// The forms of a map, in the low two bits of its first field. The writer takes the lowest that applies.

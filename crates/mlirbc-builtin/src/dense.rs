@@ -3,7 +3,7 @@
 use mlirbc_ir::{Attr, AttrKind, Blob, Context, ElementLayout, FloatKind, Type, TypeKind};
 use mlirbc_varint::Result;
 
-use crate::attributes::code;
+use crate::attribute_codes as code;
 use crate::{Encodings, Fields, Sink, Source};
 
 /// The bytes of a `tf32` in memory, and in the files of the releases that pad it.

@@ -1,6 +1,6 @@
 //! What differs between producers in the encodings of builtin attributes and types.
 
-use crate::{attributes, types};
+use crate::{attribute_codes, types};
 
 /// How a producer's builtin encodings differ from those of mlir-opt 22, which are the default.
 ///
@@ -43,7 +43,7 @@ fn contains(set: u64, code: u64) -> bool {
 impl Encodings {
     /// These encodings for a producer that is only known to have the codes that it `used`.
     pub fn limited_to(self, used: Codes) -> Self {
-        let no_file_ranges = self.no_file_ranges && !contains(used.attributes, attributes::code::FILE_RANGE);
+        let no_file_ranges = self.no_file_ranges && !contains(used.attributes, attribute_codes::FILE_RANGE);
         Self { no_file_ranges, only: Some(used), ..self }
     }
 
@@ -57,8 +57,8 @@ impl Encodings {
 
     pub(crate) fn has_attribute_code(self, code: u64) -> bool {
         match code {
-            ..attributes::code::FILE_RANGE => true,
-            attributes::code::FILE_RANGE => !self.no_file_ranges,
+            ..attribute_codes::FILE_RANGE => true,
+            attribute_codes::FILE_RANGE => !self.no_file_ranges,
             _ => self.only.map_or(self.affine_codes, |only| contains(only.attributes, code)),
         }
     }

@@ -8,6 +8,7 @@
 //! Which codes exist depends on the producer's release and not on the container's version: see [`Encodings`].
 
 mod affine;
+mod attribute_codes;
 mod attributes;
 mod dense;
 mod encodings;

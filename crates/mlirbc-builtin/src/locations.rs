@@ -3,7 +3,7 @@
 use mlirbc_ir::{Attr, AttrKind, Context, Str};
 use mlirbc_varint::{Cursor, Result};
 
-use crate::attributes::code;
+use crate::attribute_codes as code;
 use crate::{Encodings, Fields, Sink, Source};
 
 #[inline]

@@ -8,7 +8,6 @@ use std::borrow::Cow;
 use mlirbc_ir::Entity;
 
 use crate::TableError;
-use crate::decode::dialect_of;
 use crate::limits::MAX_NAMES;
 use crate::line::{GOES_ON, Line, lines};
 
@@ -62,6 +61,12 @@ impl Kind {
             Self::Directive => "directive",
         }
     }
+}
+
+/// The dialect that the entry with this name belongs to. Like a hook, a directive needs none.
+pub(crate) fn dialect_of(kind: Kind, name: &str) -> Option<&str> {
+    (!matches!(kind, Kind::Switches | Kind::Directive))
+        .then(|| name.split_once('.').map_or(name, |(dialect, _)| dialect))
 }
 
 /// What an entry does to the entries of the same name below it.

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::decode::{Apply, Directive, Edit, EntityDecoder, Faults, OpDecoder, dialect_of};
-use crate::layer::{Action, Entry, fits_pattern, is_pattern};
+use crate::decode::{Apply, Directive, Directives, Edit, EntityDecoder, Faults, OpDecoder};
+use crate::layer::{Action, Entry, dialect_of, fits_pattern, is_pattern};
 use crate::{DialectDef, EntityDef, EnumDef, Kind, Layer, OpDef, Switches, TableError};
 
 /// The dialects that a producer knows, and how it behaves. Cheap to clone.
@@ -49,7 +49,7 @@ fn matches(pattern: &str, producer: &[u8]) -> bool {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Stack {
+struct Stack {
     /// From the bottom up.
     layers: Vec<Layer>,
     /// How many layers at the bottom give nothing but the builtin dialect and switches.
@@ -58,6 +58,12 @@ pub(crate) struct Stack {
     as_stored: bool,
     /// The dialects and ops that are as in another stack. A later one overrides an earlier.
     borrowed: Vec<(String, Stack)>,
+}
+
+impl Directives for Stack {
+    fn directive(&self, name: &str) -> Option<Directive<'_>> {
+        self.decode::<Directive<'_>>(Kind::Directive, name, &mut Faults::new())
+    }
 }
 
 impl Stack {
@@ -113,10 +119,6 @@ impl Stack {
             }
         }
         Some(decoder.finish(self, faults))
-    }
-
-    pub(crate) fn directive(&self, name: &str) -> Option<Directive<'_>> {
-        self.decode::<Directive<'_>>(Kind::Directive, name, &mut Faults::new())
     }
 
     /// The names of a kind that fit a pattern, sorted.

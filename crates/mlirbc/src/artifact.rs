@@ -7,7 +7,7 @@ use mlirbc_ir::OpRef;
 use mlirbc_text::Grammar;
 use mlirbc_transform::stablehlo::{self, Version as StablehloVersion, Versions};
 
-use crate::dialects::profile_named_by;
+use crate::producer::profile_named_by;
 use crate::{Bytecode, Document, Result, SaveOptions};
 
 /// The profile whose tables and encodings the artifacts of every version have.
@@ -38,7 +38,7 @@ pub(crate) fn target_for(version: StablehloVersion) -> String {
 
 /// The version of the container in an artifact.
 pub(crate) fn container_version(version: StablehloVersion) -> Version {
-    versions().container(version).try_into().ok().and_then(Version::new).unwrap_or_default()
+    Version::new(versions().container(version).into()).unwrap_or_default()
 }
 
 /// The name of the symbol that an op defines, which VHLO keeps in a string of its own.
@@ -121,8 +121,7 @@ impl Document {
         let (is_label_true, (producer, version)) = (chosen == own, chosen);
         let write = || {
             let mut stored = Self { origin: None, ..Self::clone(&program) };
-            stablehlo::to_vhlo(&mut stored.module, &program.grammar, target)
-                .map_err(|error| program.locate(error))?;
+            stablehlo::to_vhlo(&mut stored.module, &program.grammar, target).map_err(|error| program.locate(error))?;
             let options = SaveOptions { target: None, producer, version, verify: false, ..options.clone() };
             stored.encode(&options, false, is_label_true)
         };

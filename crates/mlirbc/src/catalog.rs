@@ -7,8 +7,8 @@ use mlirbc_container::{Container, Cursor, EntryKind, Event, Op, Tables};
 use mlirbc_ir::{Attr, Context, Entity, Type};
 use mlirbc_text::{EntryPrinter, Grammar};
 
-use crate::dialects::profile_named_by;
 use crate::excerpt::{character_start, ellipsis, excerpt};
+use crate::producer::profile_named_by;
 use crate::{DEFAULT_PROFILE, LoadOptions, Result};
 
 type Fault = mlirbc_container::Error;

@@ -12,8 +12,6 @@ use crate::{Error, Result, artifact};
 
 /// The profile of text, and of bytecode that says nothing else.
 pub const DEFAULT_PROFILE: &str = "mlir-22";
-/// The producer string that is written unless another is asked for. It never holds this tool's version.
-const FIXED_PRODUCER: &str = "fixed";
 
 /// The dialect tables in use. The default is those that ship with mlirbc. Clones share what has been decoded.
 ///
@@ -135,15 +133,4 @@ pub fn require_profile(name: &str) -> Result<()> {
     let is_known =
         mlirbc_dialects::profile_names().any(|known| known == name) || artifact::version_of_target(name).is_some();
     if is_known { Ok(()) } else { Err(Error::UnknownProfile(name.to_owned())) }
-}
-
-/// The producer string from which a reader can tell `profile`.
-pub(crate) fn default_producer(profile: &str) -> String {
-    if profile == DEFAULT_PROFILE { FIXED_PRODUCER.to_owned() } else { format!("{FIXED_PRODUCER} {profile}") }
-}
-
-/// The profile that a producer string names: `fixed mlir-19` and `MLIR19.1.7` both name `mlir-19`.
-pub(crate) fn profile_named_by(producer: &[u8]) -> Option<&'static str> {
-    let is_named = |name: &&str| mlirbc_dialects::profile(name).is_some_and(|profile| profile.is_named_by(producer));
-    mlirbc_dialects::profile_names().find(is_named)
 }

@@ -5,7 +5,7 @@ use mlirbc_container::{Container, Escaped};
 use mlirbc_tables::Profile;
 use mlirbc_text::Grammar;
 
-use crate::dialects::profile_named_by;
+use crate::producer::profile_named_by;
 use crate::{Dialects, Error, Result, StablehloVersion, artifact};
 
 /// Whether a producer string says that a file is like one of a profile's.

@@ -54,6 +54,7 @@ pub mod ir;
 mod label;
 mod load;
 mod parts;
+mod producer;
 pub mod resources;
 mod save;
 mod source_map;

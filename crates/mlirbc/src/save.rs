@@ -7,7 +7,7 @@ use mlirbc_bytecode::{BlobPayload, UnknownProperties, WriteOptions};
 use mlirbc_container::{Chunks, Container, Cursor, Producer, Rewrite, Version, is_bytecode};
 use mlirbc_transform::stablehlo::remove_idle_shardings;
 
-use crate::dialects::{default_producer, profile_named_by};
+use crate::producer::{default_producer, profile_named_by};
 use crate::{Document, Error, LoadOptions, Result, artifact, label};
 
 /// How bytecode is written.

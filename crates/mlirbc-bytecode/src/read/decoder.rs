@@ -12,7 +12,7 @@ use mlirbc_tables::{Kind, Profile};
 use mlirbc_text::{EntryParser, Grammar};
 
 use super::distinct::DistinctTexts;
-use super::properties::OpKind;
+use super::op_kind::OpKind;
 use crate::native::{self, Codec, NativeSource};
 
 /// Decodes the entries of a file's tables into a context, each once and only when it is asked for.

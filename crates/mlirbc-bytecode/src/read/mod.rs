@@ -3,6 +3,7 @@
 mod decoder;
 mod distinct;
 mod header;
+mod op_kind;
 mod ops;
 mod properties;
 mod resources;

@@ -1,56 +1,17 @@
 //! Reading property blobs by the layouts of a profile.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use mlirbc_builtin::Fields;
 use mlirbc_container::{Cursor, EntryKind, Error, Result, SectionId, Tables};
-use mlirbc_ir::{Attr, Entity, NamedAttr, OpName, Str, Type};
-use mlirbc_tables::{AttrClass, OpDef, Profile, PropertyDef};
-use mlirbc_text::FinishHook;
+use mlirbc_ir::{Attr, Entity, NamedAttr, Type};
+use mlirbc_tables::{AttrClass, OpDef, PropertyDef};
 use smallvec::SmallVec;
 
 use super::Decoder;
 use super::decoder::Subject;
+use super::op_kind::{BoundSlot, Layout, OpKind};
 use crate::layout::{Form, MAX_SPARSE_INDEX_BITS, Versions, slots};
-
-/// An op name of the file, with what the profile says about it.
-pub(super) struct OpKind {
-    pub name: OpName,
-    pub def: Option<Arc<OpDef>>,
-    pub finish: Option<FinishHook>,
-    dialect: u32,
-    layout: Layout,
-}
-
-impl OpKind {
-    /// Why an op of this name that has no blob cannot be one of the profile's.
-    pub fn misfit_without_blob(&self, profile: &Profile) -> Option<String> {
-        match &self.layout {
-            Layout::Slots(slots) if !slots.is_empty() => {
-                Some(format!("the op lacks the properties that it has in {}", profile.name()))
-            }
-            Layout::Unknown(reason) => Some(reason.clone()),
-            _ => None,
-        }
-    }
-}
-
-enum Layout {
-    /// The writer did not know the op, so a blob is one attribute.
-    Unregistered,
-    /// The writer knew the op, but the profile does not, for this reason.
-    Unknown(String),
-    Slots(Vec<BoundSlot>),
-}
-
-struct BoundSlot {
-    name: Str,
-    form: Form,
-    class: AttrClass,
-    /// The type of a number that is stored as a varint.
-    number_type: Type,
-}
 
 /// The bytes of the op name at an index, with its dialect.
 pub(crate) fn stored_name(tables: &Tables<'_>, index: usize) -> Vec<u8> {

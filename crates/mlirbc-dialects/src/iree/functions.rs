@@ -148,7 +148,10 @@ pub(super) fn parse_command_signature(p: &mut Parser<'_>, op: &mut OpState, _: A
         Ok(())
     })?;
     if p.eat("->") {
-        tied::parse_list(p, |p| Ok(results.push((p.ty()?, p.optional_dictionary()?))))?;
+        tied::parse_list(p, |p| {
+            let _: () = results.push((p.ty()?, p.optional_dictionary()?));
+            Ok(())
+        })?;
     }
     set_declared_type(p, op, &inputs, &results);
     Ok(())

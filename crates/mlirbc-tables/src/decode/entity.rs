@@ -3,8 +3,8 @@
 use super::encoding::encoding;
 use super::format::{Scope, SyntaxLines};
 use super::{Apply, Decoder, Edit, Faults, Result, attribute_class, edit_part, setting, unless_empty};
+use crate::decode::Directives;
 use crate::line::Line;
-use crate::profile::Stack;
 use crate::{Alias, AttrClass, EntityDef, ParameterDef, ParameterKind};
 
 /// An attribute or type whose lines are being read.
@@ -26,7 +26,7 @@ impl Decoder for EntityDecoder<'_> {
         }
     }
 
-    fn finish(mut self, tables: &Stack, faults: &mut Faults) -> EntityDef {
+    fn finish(mut self, tables: &dyn Directives, faults: &mut Faults) -> EntityDef {
         for line in self.encodings {
             match encoding(&self.def, line) {
                 Ok(encoding) => self.def.encodings.push(encoding),

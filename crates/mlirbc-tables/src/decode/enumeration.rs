@@ -1,8 +1,8 @@
 //! The lines of an `enum` entry.
 
 use super::{Apply, Decoder, Edit, Faults, Result, edit_part};
+use crate::decode::Directives;
 use crate::line::Line;
-use crate::profile::Stack;
 use crate::{BitEnum, EnumDef};
 
 impl Decoder for EnumDef {
@@ -12,7 +12,7 @@ impl Decoder for EnumDef {
         Self { name: name.into(), ..Self::default() }
     }
 
-    fn finish(self, _: &Stack, _: &mut Faults) -> Self {
+    fn finish(self, _: &dyn Directives, _: &mut Faults) -> Self {
         self
     }
 }

@@ -13,8 +13,7 @@ mod op;
 
 use crate::limits::MAX_PARTS;
 use crate::line::Line;
-use crate::profile::Stack;
-use crate::{AttrClass, DialectDef, Kind, Switches, TableError};
+use crate::{AttrClass, DialectDef, Switches, TableError};
 
 pub(crate) use entity::EntityDecoder;
 pub(crate) use format::Directive;
@@ -45,7 +44,7 @@ pub(crate) trait Decoder {
 
     fn new(name: &str) -> Self;
 
-    fn finish(self, tables: &Stack, faults: &mut Faults) -> Self::Def;
+    fn finish(self, tables: &dyn Directives, faults: &mut Faults) -> Self::Def;
 }
 
 /// Takes the lines of one kind of definition.
@@ -133,7 +132,7 @@ impl Decoder for DialectDef {
         Self { name: name.into(), ..Self::default() }
     }
 
-    fn finish(self, _: &Stack, _: &mut Faults) -> Self {
+    fn finish(self, _: &dyn Directives, _: &mut Faults) -> Self {
         self
     }
 }
@@ -168,7 +167,7 @@ impl Decoder for Switches {
         Self::default()
     }
 
-    fn finish(self, _: &Stack, _: &mut Faults) -> Self {
+    fn finish(self, _: &dyn Directives, _: &mut Faults) -> Self {
         self
     }
 }
@@ -182,8 +181,7 @@ impl Apply<'_> for Switches {
     }
 }
 
-/// The dialect that the entry with this name belongs to. Like a hook, a directive needs none.
-pub(crate) fn dialect_of(kind: Kind, name: &str) -> Option<&str> {
-    (!matches!(kind, Kind::Switches | Kind::Directive))
-        .then(|| name.split_once('.').map_or(name, |(dialect, _)| dialect))
+/// Where a format finds the directives that tables define.
+pub(crate) trait Directives {
+    fn directive(&self, name: &str) -> Option<Directive<'_>>;
 }

@@ -3,8 +3,8 @@
 use super::expression::{self, is_equation};
 use super::format::{Scope, SyntaxLines};
 use super::{Apply, Decoder, Edit, Faults, Result, attribute_class, edit_part, setting, unless_empty};
+use crate::decode::Directives;
 use crate::line::Line;
-use crate::profile::Stack;
 use crate::{
     Arity, AttrClass, Constraint, DerivedType, OPERAND_SEGMENTS, OpDef, PartDef, Presence, PropertyDef,
     RESULT_SEGMENTS, Slot, Storage, Traits, ValueDef,
@@ -27,7 +27,7 @@ impl Decoder for OpDecoder<'_> {
         Self { def, syntax: SyntaxLines::default(), type_rules: Vec::new(), lets: Vec::new() }
     }
 
-    fn finish(mut self, tables: &Stack, faults: &mut Faults) -> OpDef {
+    fn finish(mut self, tables: &dyn Directives, faults: &mut Faults) -> OpDef {
         // A patch may have added properties after the segment sizes.
         self.def.properties.sort_by_key(|property| [OPERAND_SEGMENTS, RESULT_SEGMENTS].contains(&&*property.name));
         let equations: Vec<_> = self.type_rules.extract_if(.., |line| is_equation(*line)).collect();

@@ -3,7 +3,8 @@
 //! C++ that is not recognised counts as true. The result admits every type that the predicate
 //! does, so it never refuses valid IR.
 
-use super::cpp::{Classes, unqualified};
+use super::cpp::Classes;
+use super::cpp_syntax::unqualified;
 use super::record::Record;
 use crate::Constraint;
 use crate::limits::MAX_DEPTH;

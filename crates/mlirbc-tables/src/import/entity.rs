@@ -1,6 +1,7 @@
 //! `AttrDef` and `TypeDef` records.
 
-use super::cpp::{self, Classes, template_argument, unqualified};
+use super::cpp::Classes;
+use super::cpp_syntax::{self, template_argument, unqualified};
 use super::entry::{EntryText, field};
 use super::enumeration::{Quoting, case_of};
 use super::literal::{self, is_zero_of};
@@ -153,7 +154,7 @@ fn default_value(
     class: Option<Record<'_>>,
 ) -> Option<String> {
     let scalar = if is_zero_of(expression, cpp_type) { "{}" } else { expression };
-    let last_argument = || cpp::call(expression)?.1.pop();
+    let last_argument = || cpp_syntax::call(expression)?.1.pop();
     match (kind, class) {
         (_, Some(class)) if kind.starts_with("enum=") => Some(case_of(class, expression)?.spelling),
         (_, Some(class)) => classes.case_attribute(class, last_argument()?),
@@ -161,7 +162,7 @@ fn default_value(
         ("float", _) => literal::float_in(scalar, "f64"),
         ("string", _) => literal::string(scalar),
         ("attr:bool", _) => last_argument().filter(|value| value.parse::<bool>().is_ok()).map(Into::into),
-        ("attr:integer", _) if expression.contains("IntegerAttr::get(") => match cpp::call(expression)?.1[..] {
+        ("attr:integer", _) if expression.contains("IntegerAttr::get(") => match cpp_syntax::call(expression)?.1[..] {
             [ty, value] => {
                 let ty = classes.built_type(ty, def)?;
                 Some(format!("{} : {ty}", literal::integer_in(value, &ty)?))

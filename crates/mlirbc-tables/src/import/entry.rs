@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use super::cpp::unqualified;
+use super::cpp_syntax::unqualified;
 use super::record::Record;
 use crate::{Kind, Layer, Profile, TABLE_HEADER, TableError};
 

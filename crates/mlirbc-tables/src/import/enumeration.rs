@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::cpp::{Classes, unqualified};
+use super::cpp::Classes;
+use super::cpp_syntax::unqualified;
 use super::entry::{EntryText, value};
 use super::literal::is_zero_of;
 use super::record::Record;

@@ -4,7 +4,7 @@
 
 use mlirbc_ir::number::{FloatKind, sign_extend};
 
-use super::cpp::{call, template_argument, unqualified};
+use super::cpp_syntax::{call, template_argument, unqualified};
 
 /// The value of `{}`, `12`, `0644`, `0xf`, `0b11`, `1'000`, `true` or `static_cast<uint8_t>(-1)`.
 pub(super) fn integer(expression: &str) -> Option<i64> {

@@ -5,11 +5,13 @@
 
 mod constraint;
 mod cpp;
+mod cpp_syntax;
 mod entity;
 mod entry;
 mod enumeration;
 mod literal;
 mod op;
+mod op_traits;
 mod property;
 mod record;
 mod type_rules;

@@ -1,10 +1,9 @@
 //! `Op` records.
 
-use std::collections::HashSet;
-
 use super::constraint::constraint_of;
 use super::entity::cpp_type_of;
 use super::entry::{EntryText, field};
+use super::op_traits::OpTraits;
 use super::property::{expand_in_format, storage_field};
 use super::record::{Argument, Record};
 use super::type_rules::add_type_rules;
@@ -37,32 +36,6 @@ const CHECKS: [(&str, &str); 8] = [
     ("ResultsBroadcastableShape", "common.broadcastable"),
     ("FunctionOpInterface::Trait", "common.function"),
 ];
-
-/// An op's traits in order, with lists flattened and the bases of interfaces added.
-pub(super) struct OpTraits<'a>(pub Vec<Record<'a>>);
-
-impl<'a> OpTraits<'a> {
-    fn of(op: Record<'a>) -> Self {
-        let (mut traits, mut seen) = (Vec::new(), HashSet::new());
-        let mut pending: Vec<_> = op.records("traits").rev().collect();
-        while let Some(record) = pending.pop() {
-            if seen.insert(record.name()) {
-                pending.extend(record.records("traits").chain(record.records("baseInterfaces")).rev());
-                traits.push(record);
-            }
-        }
-        Self(traits)
-    }
-
-    fn classes(&self) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter_map(|record| record.text("trait"))
-    }
-
-    /// Whether the op has the trait of this C++ class.
-    pub fn has(&self, class: &str) -> bool {
-        self.classes().any(|other| other == class)
-    }
-}
 
 impl<'a> Importer<'a> {
     /// Fills in an op's entry, unless its layout in bytecode is beyond a table.

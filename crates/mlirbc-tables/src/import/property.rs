@@ -1,7 +1,8 @@
 //! The attributes and other properties among an op's arguments.
 
 use super::Importer;
-use super::cpp::{self, Classes, unqualified};
+use super::cpp::Classes;
+use super::cpp_syntax::{self, unqualified};
 use super::entry::{EntryText, field};
 use super::enumeration::{Quoting, case_of};
 use super::literal;
@@ -152,7 +153,7 @@ fn default_attribute(
         _ if ty.contains('f') => literal::float_in(cpp, ty),
         _ => literal::integer_in(cpp, ty),
     };
-    let items = |ty| cpp::list(default)?.into_iter().map(|cpp| item(cpp, ty)).collect::<Option<Vec<_>>>();
+    let items = |ty| cpp_syntax::list(default)?.into_iter().map(|cpp| item(cpp, ty)).collect::<Option<Vec<_>>>();
     let is_empty = default == "{}";
     match class.split_once('=').unwrap_or((class, "")) {
         ("attr", _) => classes.case_attribute(base, default),

@@ -1,8 +1,8 @@
 //! Where the types come from that an op's format leaves out.
 
-use super::cpp::unqualified;
+use super::cpp_syntax::unqualified;
 use super::entry::EntryText;
-use super::op::OpTraits;
+use super::op_traits::OpTraits;
 use super::record::Record;
 use crate::{Element, OpDef, Slot, Syntax, TypesOf};
 

@@ -1,6 +1,7 @@
 //! The types of the `quant` dialect. `quant.table` lists their parameters.
 
 mod quantile;
+mod range;
 mod scales;
 mod storage;
 mod uniform;

@@ -4,7 +4,7 @@ use mlirbc_ir::{AttrKind, Context, Signedness, Str, Type, TypeKind};
 use mlirbc_text::literal::{Scalar, print_number};
 use mlirbc_text::{Parser, Printed, Printer, Result};
 
-use super::storage::{self, Range, WIDTHS};
+use super::range::{self, Range, WIDTHS};
 
 const NAME: &str = "quant.quantile";
 
@@ -21,7 +21,7 @@ pub(super) fn indices(ctx: &Context, ty: Type) -> Option<Indices> {
     let signed = matches!(storage, TypeKind::Float(_) | TypeKind::Integer { signedness: Signedness::Signed, .. });
     let range = match min.zip(max) {
         Some((min, max)) => (ctx.as_integer(min)?, ctx.as_integer(max)?),
-        None => storage::integer_range(signed, storage.bit_width().filter(|width| WIDTHS.contains(width))?),
+        None => range::integer_range(signed, storage.bit_width().filter(|width| WIDTHS.contains(width))?),
     };
     Some(Indices { signed, range })
 }
@@ -43,7 +43,7 @@ pub(super) fn parse(p: &mut Parser<'_>, name: Str) -> Result<Type> {
         let is_finite = matches!(p.ctx[value], AttrKind::Float { bits, .. } if f64::from_bits(bits[0]).is_finite());
         if is_finite { Ok(value) } else { Err(start.error("a quantile must be finite")) }
     })?;
-    let range = p.eat(",").then(|| storage::parse_range(p)).transpose()?;
+    let range = p.eat(",").then(|| range::parse_range(p)).transpose()?;
     p.expect(">")?;
 
     let [min, max] = range.map_or([None; 2], |(min, max)| [min, max].map(|end| Some(p.ctx.integer(Type::I64, end))));
@@ -69,7 +69,7 @@ pub(super) fn print(p: &mut Printer<'_>, ty: Type) -> Printed {
     p.text("}");
     if min.is_some() || max.is_some() {
         p.text(", ");
-        storage::print_range(p, (ctx.as_integer(min?)?, ctx.as_integer(max?)?));
+        range::print_range(p, (ctx.as_integer(min?)?, ctx.as_integer(max?)?));
     }
     p.text(">");
     Some(())

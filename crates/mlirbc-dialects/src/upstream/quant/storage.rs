@@ -1,22 +1,12 @@
 //! How a quantized type stores its values: the parameters `flags`, `storage`, `min` and `max`.
 
-use std::ops::RangeInclusive;
-
 use mlirbc_ir::{Attr, Context, FloatKind, Signedness, Type, TypeKind};
 use mlirbc_text::{Grammar, Parser, Printed, Printer, Result};
 
 use super::quantile;
+use super::range::{Range, WIDTHS, integer_range, parse_range, print_range};
 
 const SIGNED_FLAG: u64 = 1;
-pub(super) const WIDTHS: RangeInclusive<u32> = 1..=32;
-
-/// The least and the greatest stored value.
-pub(super) type Range = (i64, i64);
-
-/// All integers of a width among [`WIDTHS`].
-pub(super) fn integer_range(signed: bool, width: u32) -> Range {
-    if signed { (-(1 << (width - 1)), (1 << (width - 1)) - 1) } else { (0, (1 << width) - 1) }
-}
 
 /// The range that text leaves out. Gives `None` if the type cannot be a storage type.
 fn full_range(ctx: &Context, storage: Type, signed: bool) -> Option<Range> {
@@ -57,21 +47,6 @@ pub(super) fn parse(p: &mut Parser<'_>, values: &mut [Option<Attr>]) -> Result<(
     let [flags, min, max] = [signed.into(), min, max].map(|number| p.ctx.integer(Type::I64, number));
     values[..4].copy_from_slice(&[flags, p.ctx.type_attr(storage), min, max].map(Some));
     Ok(())
-}
-
-/// `< integer : integer >`
-pub(super) fn parse_range(p: &mut Parser<'_>) -> Result<Range> {
-    p.between("<", ">", |p| {
-        let min = p.expect_integer()?;
-        p.expect(":")?;
-        Ok((min, p.expect_integer()?))
-    })
-}
-
-pub(super) fn print_range(p: &mut Printer<'_>, (min, max): Range) {
-    p.between("<", ":", |p| p.integer(min));
-    p.integer(max);
-    p.text(">");
 }
 
 /// A producer that has only integer storage prints `si8` as `i8`, and `ui8` as `u8`.

@@ -2,9 +2,9 @@
 
 use super::Parser;
 use crate::Element;
+use crate::decode::Directives;
 use crate::decode::{Apply, Decoder, Edit, Faults, Result};
 use crate::line::Line;
-use crate::profile::Stack;
 
 /// A `directive` entry. Its format is parsed anew for each use.
 #[derive(Default)]
@@ -20,7 +20,7 @@ impl Decoder for Directive<'_> {
         Self::default()
     }
 
-    fn finish(self, _: &Stack, _: &mut Faults) -> Self {
+    fn finish(self, _: &dyn Directives, _: &mut Faults) -> Self {
         self
     }
 }

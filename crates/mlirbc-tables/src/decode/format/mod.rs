@@ -5,9 +5,9 @@ mod extensions;
 
 pub(crate) use self::directive::Directive;
 use super::{Edit, Faults, Result};
+use crate::decode::Directives;
 use crate::limits::{MAX_DEPTH, MAX_ELEMENTS};
 use crate::line::Line;
-use crate::profile::Stack;
 use crate::{
     Element, EntityDef, OilistClause, OpDef, ParameterKind, PartDef, Slot, Syntax, TypesOf, Variable, Whitespace,
 };
@@ -46,7 +46,7 @@ impl<'a> SyntaxLines<'a> {
     }
 
     /// The syntax, which is unsupported if its line is faulty.
-    pub fn resolve(&self, scope: Scope<'_>, tables: &Stack, faults: &mut Faults) -> Syntax {
+    pub fn resolve(&self, scope: Scope<'_>, tables: &dyn Directives, faults: &mut Faults) -> Syntax {
         let Some(line) = self.line else { return Syntax::None };
         let syntax = match line.keyword() {
             "syntax" => line.rest().only("the name of a hook").map(|hook| Syntax::Hook(hook.into())),
@@ -75,7 +75,7 @@ struct Parser<'a, 'd> {
     rest: Line<'a>,
     scope: Scope<'d>,
     redirects: &'d [(&'a str, &'a str)],
-    tables: &'a Stack,
+    tables: &'a dyn Directives,
     /// The dialect of a directive whose name has no dot.
     dialect: String,
     /// The parameters of the directive that is being expanded, with their arguments.

@@ -100,7 +100,10 @@ impl<'a> EntityWriter<'a> {
     }
 
     fn new_type(&mut self, ctx: &mut Context, ty: Type) -> Outcome<Entity> {
-        let dimensions = |ctx: &mut Context, shape: List<i64>| Some(ctx.integer_array(Type::I64, &ctx[shape].to_vec()));
+        let dimensions = |ctx: &mut Context, shape: List<i64>| {
+            let sizes = ctx[shape].to_vec();
+            Some(ctx.integer_array(Type::I64, &sizes))
+        };
         let (name, parameters) = match ctx[ty] {
             TypeKind::Tensor { shape, element, encoding } => {
                 let encoding = match encoding {
