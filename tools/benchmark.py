@@ -26,7 +26,7 @@ MANY_FILES = "thousand-files"
 COLUMNS = ["Input", "Size", "Work", "mlirbc", "CPU", "Memory", "Reference", "Time", "Memory", "Ratio"]
 # The work on portable artifacts: each is written for the first version, and moved to the second.
 ARTIFACT_WORKS = ["write", "read", "move"]
-ARTIFACT_VERSIONS = ("1.17.0", "1.9.3")
+ARTIFACT_VERSIONS = ("1.17.0", "1.11.0")
 
 Command = list[str]
 
