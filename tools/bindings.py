@@ -3,19 +3,22 @@
 
 The generated `*_ops_gen.py` and `*_enum_gen.py` give groups, attributes and cases. Making each op with nothing in it
 shows the defaults. That is enough for generic form and for bytecode, and says nothing of custom syntax.
-Run it with a Python that has the package: iree-base-compiler for `iree`, jax for `jax`.
+Run it with the Python of install-references.sh, which has the packages.
 """
 
 import argparse
 import ast
 import importlib
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
+from builds import OLDER_BUILDS
+from reference import TORCH_PROFILE
 from table_entries import HEADER, Definitions, Group, Key, Property, definitions, format_entry, parse, quote
 
-PACKAGES = {"iree": "iree.compiler", "jax": "jaxlib.mlir"}
+PACKAGES = {"iree": "iree.compiler", "jax": "jaxlib.mlir", "torch": "torch_mlir", "triton": "jaxlib.mlir"}
 
 # The class of a property, by the Python type of its accessor.
 CLASSES = {
@@ -50,10 +53,16 @@ class Bindings:
     """One package's dialects."""
 
     def __init__(self, package: str) -> None:
+        if package == "torch":
+            sys.path.append(str(OLDER_BUILDS / TORCH_PROFILE))
         self.ir: Any = importlib.import_module(PACKAGES[package] + ".ir")
         self.folder = Path(str(self.ir.__file__)).parent / "dialects"
-        jax = package == "jax"
+        jax = package in ("jax", "triton")
         self.context = importlib.import_module("jax.interpreters.mlir").make_ir_context() if jax else self.ir.Context()
+        if package == "triton":
+            triton = importlib.import_module("jaxlib.triton.dialect")
+            triton.register_dialect(self.context)
+            self.folder = Path(str(triton.__file__)).parent
         self.context.load_all_available_dialects()
         # The enum attributes that are spelled `#dialect.name<case>`. `definitions` finds them.
         self.bracketed: set[str] = set()

@@ -42,6 +42,7 @@ install() {
         [ -d "$folder" ] || "$home/python/bin/pip" install --quiet --disable-pip-version-check --no-deps --no-compile \
             --target "$folder" "${build#*:}"
     done
+    ln -sf "$home/builds/torch-mlir-2026.10/torch_mlir/_mlir_libs/torch-mlir-opt" "$home/bin"
 
     for release in "${conda[@]}"; do
         local prefix="$home/mlir-${release%%.*}"

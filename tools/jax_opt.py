@@ -22,6 +22,7 @@ def main() -> None:
     parser.add_argument("--through-artifact", metavar="VERSION", help="print what a portable artifact reads as")
     args = parser.parse_args()
     with importlib.import_module("jax.interpreters.mlir").make_ir_context() as context:
+        importlib.import_module("jaxlib.triton.dialect").register_dialect(context)
         context.allow_unregistered_dialects = args.allow_unregistered_dialect
         module = importlib.import_module("jaxlib.mlir.ir").Module.parseFile(args.input)
         if version := args.artifact or args.through_artifact:

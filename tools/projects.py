@@ -52,6 +52,21 @@ PROJECTS = {
         package="iree",
         strict_properties=True,
     ),
+    "torch-mlir": Project(
+        folder="torch/common",
+        sources=[f"include/**/{name}Ops.td" for name in ("Torch", "TorchConversion", "TMTensor")],
+        includes=["include"],
+        dialects="tm_tensor torch torch_c",
+        package="torch",
+    ),
+    # Its checkout is the unpacked wheel triton==3.9.0.
+    "triton": Project(
+        folder="triton/common",
+        sources=["triton/include/triton/Dialect/Triton/IR/TritonOps.td"],
+        includes=["triton/include"],
+        dialects="tt",
+        package="triton",
+    ),
 }
 
 

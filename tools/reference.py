@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DEFAULT_PROFILE = "mlir-22"
+TORCH_PROFILE = "torch-mlir-2026.10"
 MAGIC = b"ML\xefR"
 
 RESOURCE_DATA = 5
@@ -26,6 +27,8 @@ def tool_of(profile: str) -> list[str]:
     family, _, release = profile.partition("-")
     if family == "jax":
         return [sys.executable, str(ROOT / "tools" / "jax_opt.py")]
+    if profile == TORCH_PROFILE:
+        return ["torch-mlir-opt"]
     if family not in ("mlir", "iree"):
         raise ToolError(f"no program is the reference for the profile {profile}")
     return [f"mlir-opt-{release}" if family == "mlir" else "iree-opt"]

@@ -40,7 +40,7 @@ UPSTREAM = "upstream.table"
 # In a chain, each release is a difference from the one before it, and the first from the base.
 CHAINS = [["mlir-21", "mlir-20", "mlir-19", "mlir-17", "mlir-16"]]
 # Each is a difference from the base, made from the bindings of this package.
-VENDORS = {"jax-0.10": "jax", "iree-3.14": "iree"}
+VENDORS = {"jax-0.10": "jax", "iree-3.14": "iree", "torch-mlir-2026.10": "torch"}
 
 # What older releases have too, but define in C++, or with a property that the importer cannot see into.
 NOT_IN_OLDER_ODS = re.compile(r"(llvm\.(struct|add|sub|mul|shl|trunc)|dlti(\.dl_entry|\.dl_spec)?|affine\.dma_\w+)$")

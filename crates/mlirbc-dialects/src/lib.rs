@@ -8,6 +8,7 @@ mod common;
 mod iree;
 mod profiles;
 mod stablehlo;
+mod torch;
 mod upstream;
 
 pub use checks::CHECKS;
@@ -23,6 +24,7 @@ pub static HOOKS: &[HookSet] = &[
     stablehlo::sdy::HOOKS,
     stablehlo::syntax::HOOKS,
     stablehlo::vhlo::HOOKS,
+    torch::HOOKS,
     upstream::acc::HOOKS,
     upstream::affine::HOOKS,
     upstream::amdgpu::HOOKS,

@@ -117,6 +117,9 @@ fn parse_double(literal: &[u8]) -> f64 {
     fast_float2::parse(literal).unwrap_or(f64::NAN)
 }
 
+/// The digits that a float is first tried with.
+const SHORT: u32 = 6;
+
 /// Writing.
 impl FloatKind {
     /// Appends a float as MLIR prints it, and tells whether it came out as hex.
@@ -133,8 +136,18 @@ impl FloatKind {
         true
     }
 
+    /// Appends a float as `1.234570e+08`, whether or not that reads back the same, and tells whether it is finite.
+    pub fn write_six_digits(self, bits: u128, out: &mut Vec<u8>) -> bool {
+        let Some(value) = self.decode(bits) else { return false };
+        if value.negative {
+            out.push(b'-');
+        }
+        let short = if value.significand == 0 { Decimal { digits: 0, exponent: 0 } } else { Decimal::of(value, SHORT) };
+        short.write_short(out);
+        true
+    }
+
     fn write_decimal(self, value: Finite, bits: u128, out: &mut Vec<u8>) -> bool {
-        const SHORT: u32 = 6;
         if value.negative {
             out.push(b'-');
         }
