@@ -8,7 +8,7 @@ set -euo pipefail
 
 home=${MLIRBC_REFERENCES:-${XDG_CACHE_HOME:-$HOME/.cache}/mlirbc-references}
 # libmlir-19-dev is left out, because it cannot be installed beside libmlir-22-dev.
-debian=(mlir-22-tools libmlir-22-dev llvm-22 mlir-19-tools mlir-16-tools python3-venv time)
+debian=(mlir-22-tools libmlir-22-dev llvm-22 mlir-19-tools mlir-16-tools python3-venv strace time)
 python=(iree-base-compiler==3.14.0 jax==0.10.2 jaxlib==0.10.2 mypy ruff)
 conda=(17.0.6 20.1.8 21.1.8)
 # Builds that cannot share a Python with those above, each as NAME:REQUIREMENT. tools/builds.py runs them.

@@ -146,7 +146,7 @@ fn ops_of(input: &Bytes, tables: &Tables<'_>, grammar: &Grammar) -> Result<HashM
         if !is_described[header.name as usize] || (op.is_registered && op.has_blob) {
             continue;
         }
-        let (_, (properties, attributes)) = decoder.held_dictionaries(&header)?;
+        let (_, (properties, attributes)) = decoder.dictionaries_in_ir(&header)?;
         let ctx = decoder.context();
         let keys =
             |held: Attr| ctx.as_dictionary(held).unwrap_or_default().iter().map(|entry| ctx[entry.name].to_vec());

@@ -118,7 +118,7 @@ impl Adapter<'_> {
                     Some(entry.value)
                 }
                 (_, Some((class, ty))) => {
-                    self.convert(ctx, property, entry.value, held_form(property), Form(class, ty))
+                    self.convert(ctx, property, entry.value, form_in_ir(property), Form(class, ty))
                 }
                 (_, None) => Some(entry.value),
             };
@@ -142,7 +142,7 @@ impl Adapter<'_> {
             let value = match (property.storage, &property.kept_as) {
                 (Storage::Segments, _) => with_absent_groups(ctx, def, property, entry.value),
                 (_, Some((class, ty))) if class.admits(ctx, entry.value) => {
-                    self.convert(ctx, property, entry.value, Form(class, ty), held_form(property))
+                    self.convert(ctx, property, entry.value, Form(class, ty), form_in_ir(property))
                 }
                 _ => None,
             };
@@ -205,7 +205,7 @@ impl Adapter<'_> {
     }
 }
 
-fn held_form(property: &PropertyDef) -> Form<'_> {
+fn form_in_ir(property: &PropertyDef) -> Form<'_> {
     Form(&property.class, &property.value_type)
 }
 

@@ -77,6 +77,7 @@ fn save(mut document: Document, choices: &mut fastrand::Rng) -> mlirbc::Result<B
         0 => save.version = Version::new(choices.u64(..6)),
         1 | 2 => save.target = choices.choice(mlirbc::profile_names().collect::<Vec<_>>()).map(Into::into),
         3 => document.strip_locations()?,
+        4 => save.target = Some(format!("stablehlo-1.{}.0", choices.u8(..=20))),
         _ => {}
     }
     Ok(document.save(&save)?.to_vec()?.into())

@@ -65,7 +65,7 @@ impl Fit {
     }
 
     fn new(mut decoder: Decoder<'_>, headers: &[StoredHeader], grammar: &Grammar) -> Result<Self> {
-        let held = headers.iter().map(|header| decoder.held_dictionaries(header)).collect::<Result<Vec<_>>>()?;
+        let held = headers.iter().map(|header| decoder.dictionaries_in_ir(header)).collect::<Result<Vec<_>>>()?;
         let (indices, ctx, profile) = (decoder.attribute_indices(), decoder.context(), &grammar.profile);
         let readings = held.into_iter().map(|(name, (properties, attributes))| {
             let def = profile.op(&ctx[name])?;

@@ -84,7 +84,7 @@ impl StoredHeader {
 
 impl Decoder<'_> {
     fn header(&mut self, stored: &StoredHeader) -> Result<Header> {
-        let (name, (properties, attributes)) = self.held_dictionaries(stored)?;
+        let (name, (properties, attributes)) = self.dictionaries_in_ir(stored)?;
         if let Some(AttrKind::Undecoded { .. }) = properties.map(|properties| self.ctx[properties]) {
             return Ok(Header { name, properties, attributes, finish: None });
         }
@@ -95,7 +95,7 @@ impl Decoder<'_> {
     }
 
     /// An op's name and dictionaries in the IR's vocabulary, without the defaults that the file does not hold.
-    pub(crate) fn held_dictionaries(&mut self, stored: &StoredHeader) -> Result<(OpName, Dictionaries)> {
+    pub(crate) fn dictionaries_in_ir(&mut self, stored: &StoredHeader) -> Result<(OpName, Dictionaries)> {
         let (kind, profile) = (self.op_kind(stored.name as usize)?, self.profile());
         let attributes =
             stored.attributes.map_or(Ok(Attr::EMPTY_DICTIONARY), |index| self.attribute(index as usize))?;

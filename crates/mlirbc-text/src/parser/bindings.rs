@@ -112,7 +112,7 @@ impl BoundOp {
 
     /// The canonical value of a property that is stored as a plain number or flag. `None` leaves a value as it is.
     #[inline]
-    fn as_held(&self, ctx: &mut Context, index: usize, value: Attr) -> Option<Attr> {
+    fn canonical_value(&self, ctx: &mut Context, index: usize, value: Attr) -> Option<Attr> {
         let def = &self.def.properties[index];
         match (def.storage, value) {
             (Storage::Integer, _) => {
@@ -151,7 +151,9 @@ impl BoundOp {
         let mut strays = Vec::new();
         for entry in properties {
             match self.property_index(ctx, entry.name) {
-                Some(index) => slots[index] = Some(self.as_held(ctx, index, entry.value).unwrap_or(entry.value)),
+                Some(index) => {
+                    slots[index] = Some(self.canonical_value(ctx, index, entry.value).unwrap_or(entry.value))
+                }
                 None => strays.push(*entry),
             }
         }

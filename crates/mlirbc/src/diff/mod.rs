@@ -99,8 +99,14 @@ pub fn compare(
     let with_text = |model: Operand, text: &Bytes, side: Side| {
         let save = SaveOptions { verify: false, ..SaveOptions::default() };
         let settings = Settings { load: load.clone(), save, ..Settings::default() };
-        let converted = convert_to_compare(text, &model, &settings).map_err(|error| side.blame(error))?;
-        compare_converted(model, converted, side, options)
+        match convert_to_compare(text, &model, &settings) {
+            Ok(converted) => compare_converted(model, converted, side, options),
+            // What the artifact's version cannot express is a difference like any other.
+            Err(_) if model.document.artifact_version().is_some() => {
+                compare_sides(model, open(text, side)?, side, options)
+            }
+            Err(error) => Err(side.blame(error)),
+        }
     };
     match (is_bytecode(&old), is_bytecode(&new)) {
         (true, true) if old == new => {
@@ -132,13 +138,18 @@ pub(crate) fn compare_converted(
     let bytes = bytecode.to_vec().map_err(|error| side.blame(error))?;
     let mut converted = Operand::load(bytes.into(), &load).map_err(|error| side.blame(error))?;
     converted.document.point_into_text_of(text);
+    compare_sides(model, converted, side, options)
+}
+
+/// Compares `model` with `other`, which is on `side`.
+fn compare_sides(model: Operand, other: Operand, side: Side, options: &DiffOptions) -> Result<Diff, DiffError> {
     match side {
-        Side::Old => compare_operands(converted, model, options),
-        Side::New => compare_operands(model, converted, options),
+        Side::Old => compare_operands(other, model, options),
+        Side::New => compare_operands(model, other, options),
     }
 }
 
-/// Compares two texts, or two bytecode files.
+/// Compares two files as they are.
 fn compare_operands(mut old: Operand, mut new: Operand, options: &DiffOptions) -> Result<Diff, DiffError> {
     old.prepare_for(&new);
     new.prepare_for(&old);

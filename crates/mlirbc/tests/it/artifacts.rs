@@ -154,3 +154,11 @@ fn a_default_that_plain_stablehlo_spells_out_is_no_difference() {
     let diff = diff::compare(artifact, plain, &LoadOptions::default(), &DiffOptions::default()).unwrap();
     assert!(!diff.is_empty() && diff.findings.iter().all(|finding| finding.cause != Cause::Ir), "{diff}");
 }
+
+#[test]
+fn text_that_an_artifact_cannot_express_is_still_compared_with_it() {
+    let old = convert(function("%r = stablehlo.sine %v : tensor<2xf32>"), "f.mlir", "stablehlo-1.0.0").unwrap();
+    let new = function("%r = stablehlo.tan %v : tensor<2xf32>");
+    let diff = diff::compare(old, new, &LoadOptions::default(), &DiffOptions::default()).unwrap();
+    assert!(diff.to_string().contains("stablehlo.sine in @f was replaced by stablehlo.tan"), "{diff}");
+}

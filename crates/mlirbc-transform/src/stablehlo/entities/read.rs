@@ -92,10 +92,10 @@ impl<'a> EntityReader<'a> {
             (TENSOR, &[ty, value]) => {
                 // The value lacks the encoding of its type.
                 let AttrKind::Dense { data, splat, .. } = ctx[value?] else { return value.map(Entity::from) };
-                let ty = self.held_type(ctx, ty)?;
+                let ty = self.type_parameter(ctx, ty)?;
                 ctx.attr(AttrKind::Dense { ty, data, splat })
             }
-            (TYPE, &[ty]) => self.held_type(ctx, ty).map(|ty| ctx.type_attr(ty))?,
+            (TYPE, &[ty]) => self.type_parameter(ctx, ty).map(|ty| ctx.type_attr(ty))?,
             (ARRAY, &[items]) => self.attrs(ctx, items).map(|items| ctx.array(&items))?,
             (DICTIONARY, &[items]) => self.attrs(ctx, items).and_then(|items| dictionary(ctx, &items))?,
             // An enum that StableHLO has as a plain integer is up to its op.
@@ -110,15 +110,15 @@ impl<'a> EntityReader<'a> {
         let kind = match (&*copy.name, values) {
             (TENSOR, &[shape, element, encoding]) => TypeKind::Tensor {
                 shape: dimensions(ctx, shape).map(|shape| ctx.list(&shape))?,
-                element: self.held_type(ctx, element)?,
+                element: self.type_parameter(ctx, element)?,
                 encoding: if let Some(encoding) = encoding { Some(self.inner_attr(ctx, encoding)?) } else { None },
             },
             (BUFFER, &[shape, element]) => {
-                let (shape, element) = (dimensions(ctx, shape)?, self.held_type(ctx, element)?);
+                let (shape, element) = (dimensions(ctx, shape)?, self.type_parameter(ctx, element)?);
                 return Some(ctx.memref(&shape, element, None, None).into());
             }
-            (UNRANKED_TENSOR, &[element]) => TypeKind::UnrankedTensor { element: self.held_type(ctx, element)? },
-            (COMPLEX, &[element]) => TypeKind::Complex(self.held_type(ctx, element)?),
+            (UNRANKED_TENSOR, &[element]) => TypeKind::UnrankedTensor { element: self.type_parameter(ctx, element)? },
+            (COMPLEX, &[element]) => TypeKind::Complex(self.type_parameter(ctx, element)?),
             (TUPLE, &[types]) => TypeKind::Tuple(self.types(ctx, types).map(|types| ctx.list(&types))?),
             (FUNCTION, &[inputs, results]) => {
                 let (inputs, results) = (self.types(ctx, inputs)?, self.types(ctx, results)?);
@@ -159,7 +159,7 @@ impl<'a> EntityReader<'a> {
 
     fn parameter(&mut self, ctx: &mut Context, kind: &ParameterKind, value: Attr) -> Option<Attr> {
         match kind {
-            ParameterKind::Type(_) => self.held_type(ctx, Some(value)).map(|ty| ctx.type_attr(ty)),
+            ParameterKind::Type(_) => self.type_parameter(ctx, Some(value)).map(|ty| ctx.type_attr(ty)),
             ParameterKind::Attribute(_) => self.inner_attr(ctx, value),
             ParameterKind::List(kind) => {
                 let items = items(ctx, Some(value))?.into_iter().map(|item| self.parameter(ctx, kind, item));
@@ -169,12 +169,12 @@ impl<'a> EntityReader<'a> {
         }
     }
 
-    fn held_type(&mut self, ctx: &mut Context, held: Option<Attr>) -> Option<Type> {
+    fn type_parameter(&mut self, ctx: &mut Context, held: Option<Attr>) -> Option<Type> {
         self.inner_type(ctx, ctx.as_type(held?)?)
     }
 
     fn types(&mut self, ctx: &mut Context, list: Option<Attr>) -> Option<Vec<Type>> {
-        items(ctx, list)?.into_iter().map(|item| self.held_type(ctx, Some(item))).collect()
+        items(ctx, list)?.into_iter().map(|item| self.type_parameter(ctx, Some(item))).collect()
     }
 
     fn attrs(&mut self, ctx: &mut Context, list: Option<Attr>) -> Option<Vec<Attr>> {

@@ -74,16 +74,18 @@ impl<'a> EntityWriter<'a> {
     fn new_attr(&mut self, ctx: &mut Context, attr: Attr) -> Outcome<Entity> {
         let (name, parameters) = match ctx[attr] {
             AttrKind::Integer { ty: Type::I1, .. } => (BOOL, vec![Some(attr)]),
-            AttrKind::Integer { ty, .. } => (INTEGER, vec![self.held_type(ctx, ty)?, Some(attr)]),
-            AttrKind::Float { ty, .. } => (FLOAT, vec![self.held_type(ctx, ty)?, Some(attr)]),
-            AttrKind::Dense { ty, .. } => (TENSOR, vec![self.held_type(ctx, ty)?, Some(as_jaxlib_packs(ctx, attr))]),
+            AttrKind::Integer { ty, .. } => (INTEGER, vec![self.type_parameter(ctx, ty)?, Some(attr)]),
+            AttrKind::Float { ty, .. } => (FLOAT, vec![self.type_parameter(ctx, ty)?, Some(attr)]),
+            AttrKind::Dense { ty, .. } => {
+                (TENSOR, vec![self.type_parameter(ctx, ty)?, Some(as_jaxlib_packs(ctx, attr))])
+            }
             AttrKind::DenseArray { element: Type::I64 | Type::I1, .. } => {
                 let tensor = as_tensor(ctx, attr);
                 return self.entity(ctx, tensor.into());
             }
             AttrKind::String(_) => (STRING, vec![Some(attr)]),
             AttrKind::SymbolRef { root, nested: List::EMPTY } => (STRING, vec![Some(ctx.string_attr(root))]),
-            AttrKind::Type(ty) => (TYPE, vec![self.held_type(ctx, ty)?]),
+            AttrKind::Type(ty) => (TYPE, vec![self.type_parameter(ctx, ty)?]),
             AttrKind::Array(items) => (ARRAY, vec![self.attrs(ctx, ctx[items].to_vec())?]),
             AttrKind::Dictionary(entries) => {
                 let items = ctx[entries].iter().flat_map(|entry| [ctx.string_attr(entry.name), entry.value]).collect();
@@ -113,13 +115,13 @@ impl<'a> EntityWriter<'a> {
                     Some(_) => return Err(self.lack(ctx, ty.into())),
                     None => None,
                 };
-                (TENSOR, vec![dimensions(ctx, shape), self.held_type(ctx, element)?, encoding])
+                (TENSOR, vec![dimensions(ctx, shape), self.type_parameter(ctx, element)?, encoding])
             }
             TypeKind::MemRef { shape, element, layout, space: None } if ctx.is_identity_layout(layout) => {
-                (BUFFER, vec![dimensions(ctx, shape), self.held_type(ctx, element)?])
+                (BUFFER, vec![dimensions(ctx, shape), self.type_parameter(ctx, element)?])
             }
-            TypeKind::UnrankedTensor { element } => (UNRANKED_TENSOR, vec![self.held_type(ctx, element)?]),
-            TypeKind::Complex(element) => (COMPLEX, vec![self.held_type(ctx, element)?]),
+            TypeKind::UnrankedTensor { element } => (UNRANKED_TENSOR, vec![self.type_parameter(ctx, element)?]),
+            TypeKind::Complex(element) => (COMPLEX, vec![self.type_parameter(ctx, element)?]),
             TypeKind::Tuple(types) => (TUPLE, vec![self.types(ctx, ctx[types].to_vec())?]),
             TypeKind::Function { inputs, results } => {
                 (FUNCTION, vec![self.types(ctx, ctx[inputs].to_vec())?, self.types(ctx, ctx[results].to_vec())?])
@@ -176,7 +178,7 @@ impl<'a> EntityWriter<'a> {
         }
     }
 
-    fn held_type(&mut self, ctx: &mut Context, ty: Type) -> Outcome<Option<Attr>> {
+    fn type_parameter(&mut self, ctx: &mut Context, ty: Type) -> Outcome<Option<Attr>> {
         self.ty(ctx, ty).map(|ty| Some(ctx.type_attr(ty)))
     }
 
