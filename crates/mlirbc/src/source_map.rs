@@ -50,7 +50,8 @@ impl Document {
             return Diagnostic::at(place, reason.to_string()).into();
         }
         // A transformation works on a copy, and may fail at an op that it made there.
-        let at = op.filter(|&op| self.module.contains(op)).map(|op| format!(", at {}", self.whereabouts(op)));
+        let at = op.filter(|&op| self.module.contains(op)).map(|op| self.whereabouts(op));
+        let at = at.filter(|at| at != "loc(unknown)").map(|at| format!(", at {at}"));
         let gap = self.gaps.first().map(|gap| format!("; the file was read as {}: {gap}", self.profile()));
         Error::Refused(format!("{reason}{}{}", at.unwrap_or_default(), gap.unwrap_or_default()))
     }
