@@ -15,6 +15,7 @@ pub(crate) enum Form {
     Attribute,
     OptionalAttribute,
     Flag,
+    Flags,
     Integer,
     OptionalInteger,
     String,
@@ -51,6 +52,7 @@ pub(crate) fn slots<'a>(def: &'a OpDef, versions: Versions<'_>) -> Vec<Slot<'a>>
                 (if property.since.is_some() { Run::AsDeclared } else { name }, form)
             }
             Storage::Flag => (Run::AsDeclared, Form::Flag),
+            Storage::Flags => (Run::AsDeclared, Form::Flags),
             Storage::Integer => (Run::AsDeclared, Form::Integer),
             Storage::OptionalInteger => (Run::AsDeclared, Form::OptionalInteger),
             Storage::String => (Run::AsDeclared, Form::String),

@@ -20,6 +20,10 @@ pub use profiles::{default_profile, profile, profile_names};
 pub static HOOKS: &[HookSet] = &[
     common::HOOKS,
     iree::HOOKS,
+    iree::map::HOOKS,
+    iree::pcf::HOOKS,
+    iree::tiling::HOOKS,
+    iree::vm::HOOKS,
     stablehlo::chlo::HOOKS,
     stablehlo::sdy::HOOKS,
     stablehlo::syntax::HOOKS,

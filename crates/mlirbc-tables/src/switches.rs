@@ -11,6 +11,8 @@ pub struct Switches {
     pub affine: AffineRules,
     /// How a decimal literal becomes a float.
     pub float_rounding: FloatRounding,
+    /// A function prints its properties after its other attributes, instead of among them.
+    pub function_properties_last: bool,
     /// Hex text of `i1` elements has a byte for each, instead of a bit.
     pub unpacked_i1_hex: bool,
     /// `prop-dict` is printed as `<name = value, ...>`, each value as a format spells it, instead of as `<{...}>`.
@@ -64,6 +66,7 @@ impl Switches {
             ("affine.keeps_name_order", &mut self.affine.keeps_name_order),
             ("affine.keeps_sum_grouping", &mut self.affine.keeps_sum_grouping),
             ("affine.folds_self_division", &mut self.affine.folds_self_division),
+            ("function_properties_last", &mut self.function_properties_last),
             ("unpacked_i1_hex", &mut self.unpacked_i1_hex),
             ("keyed_prop_dict", &mut self.keyed_prop_dict),
             ("builtin.no_file_ranges", &mut self.builtin.no_file_ranges),

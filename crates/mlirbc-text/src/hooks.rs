@@ -40,7 +40,7 @@ pub(crate) type PrintParameters = fn(&mut Printer<'_>, &ParameterValues) -> Prin
 /// One hook. Those that come in pairs hold the parser first and the printer second.
 ///
 /// The syntax of an op without regions or successors may depend only on its [`Signature`](mlirbc_ir::Signature),
-/// since ops that share one are parsed and printed as copies of the first.
+/// since ops that share one are parsed and printed as copies of the first. See [`Printer::forbid_copies`].
 #[derive(Clone, Copy, Debug)]
 pub enum Hook {
     /// All of an op after its name. The printer writes the first space too.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use mlirbc_builtin::Fields;
 use mlirbc_container::{Cursor, EntryKind, Error, Result, SectionId, Tables};
-use mlirbc_ir::{Attr, Entity, NamedAttr, Type};
+use mlirbc_ir::{Attr, AttrKind, Entity, NamedAttr, Type};
 use mlirbc_tables::{AttrClass, OpDef, PropertyDef};
 use smallvec::SmallVec;
 
@@ -127,6 +127,10 @@ fn read_slot(slot: &BoundSlot, fields: &mut Fields<'_, Decoder<'_>>) -> Result<O
             true if slot.class == AttrClass::Unit => Attr::UNIT,
             flag => flag.into(),
         },
+        Form::Flags => {
+            let flags = fields.list(|fields| fields.flag().map(Attr::from))?;
+            fields.ctx().attr(AttrKind::Array(flags))
+        }
         Form::Integer => number(fields)?,
         Form::OptionalInteger if fields.flag()? => number(fields).map(|number| fields.ctx().array(&[number]))?,
         Form::OptionalInteger => Attr::EMPTY_ARRAY,

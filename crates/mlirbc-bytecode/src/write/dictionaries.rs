@@ -84,7 +84,7 @@ pub(super) fn merge(
 /// Whether a property that is not an attribute has the value that a reader gives it when it is not stored.
 fn is_default(ctx: &Context, Slot { property, form }: Slot<'_>, value: Attr) -> bool {
     match form {
-        Form::OptionalInteger => value == Attr::EMPTY_ARRAY,
+        Form::Flags | Form::OptionalInteger => value == Attr::EMPTY_ARRAY,
         Form::String => ctx.as_string(value).is_some_and(|string| {
             property.presence.default_value().unwrap_or_default().trim_matches('"').as_bytes() == string
         }),

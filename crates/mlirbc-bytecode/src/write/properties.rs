@@ -191,6 +191,12 @@ impl StoredProperties {
             Form::Attribute => Field::Attr(value?),
             Form::OptionalAttribute => Field::OptionalAttr(value),
             Form::Flag => Field::Byte(u8::from(number(ctx, property, value)? != 0)),
+            Form::Flags => {
+                let flags = ctx.as_array(value.unwrap_or(Attr::EMPTY_ARRAY))?;
+                self.fields.push(Field::Varint(flags.len() as u64));
+                self.fields.extend(flags.iter().map(|&flag| Field::Byte(u8::from(flag == Attr::TRUE))));
+                return flags.iter().all(|&flag| matches!(flag, Attr::TRUE | Attr::FALSE)).then_some(());
+            }
             Form::Integer => Field::Varint(number(ctx, property, value)? as u64),
             Form::OptionalInteger => match *ctx.as_integers(value.unwrap_or(Attr::EMPTY_ARRAY))? {
                 [] => Field::Byte(0),

@@ -155,9 +155,18 @@ pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     }
     print_name(p, op)?;
     print_signature(p, op, Some(body), inputs, false, results)?;
-    p.attr_dict_with_keyword(op, &SPELLED);
+    print_attributes(p, op, &SPELLED);
     print_body(p, body);
     Some(())
+}
+
+/// ` attributes {...}` of a function, except those with the `elided` names.
+pub(crate) fn print_attributes(p: &mut Printer<'_>, op: OpView<'_>, elided: &[&str]) {
+    let mut entries = p.attributes_except(op, elided);
+    if p.grammar.profile.switches().function_properties_last {
+        entries.sort_by_key(|entry| op.properties().contains(entry));
+    }
+    p.optional_dictionary(" attributes ", &entries);
 }
 
 /// The dictionary at a position of `arg_attrs` or `res_attrs`.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mlirbc_ir::{Attr, AttrKind, Context, NamedAttr, Type, TypeKind};
+use mlirbc_ir::{Attr, AttrKind, Context, NamedAttr, Str, Type, TypeKind};
 use mlirbc_text::{ParameterValues, Parser, Printed, Printer, Result, Types};
 
 /// `integer | ?`
@@ -52,6 +52,14 @@ pub(crate) fn parse_entries(
     p: &mut Parser<'_>,
     mut value: impl FnMut(&mut Parser<'_>) -> Result<Attr>,
 ) -> Result<Attr> {
+    parse_named_entries(p, |p, _| value(p))
+}
+
+/// As [`parse_entries`], for values whose syntax depends on their name.
+pub(crate) fn parse_named_entries(
+    p: &mut Parser<'_>,
+    mut value: impl FnMut(&mut Parser<'_>, Str) -> Result<Attr>,
+) -> Result<Attr> {
     let (mut entries, mut names) = (Vec::new(), HashSet::new());
     p.comma_list(|p| {
         let start = p.cursor;
@@ -61,7 +69,7 @@ pub(crate) fn parse_entries(
             return Err(start.error("this name is given twice"));
         }
         p.expect("=")?;
-        value(p).map(|value| entries.push(NamedAttr { name, value }))
+        value(p, name).map(|value| entries.push(NamedAttr { name, value }))
     })?;
     Ok(p.ctx.dictionary(&mut entries))
 }

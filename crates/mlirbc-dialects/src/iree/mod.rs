@@ -1,16 +1,20 @@
-//! IREE's dialects. They share most of their syntax, so their hooks are in one set, by what they spell.
+//! IREE's dialects. They share most of their syntax, so most hooks are in one set, by what they spell.
 
 mod attributes;
 mod calls;
 mod devices;
 mod functions;
+pub(crate) mod map;
 mod names;
+pub(crate) mod pcf;
 mod regions;
 mod rows;
 mod sized;
 mod symbols;
 mod tied;
+pub(crate) mod tiling;
 mod util;
+pub(crate) mod vm;
 
 use mlirbc_text::{Hook, HookSet};
 
@@ -18,6 +22,7 @@ use mlirbc_text::{Hook, HookSet};
 pub(crate) const HOOKS: HookSet = HookSet {
     namespace: "iree",
     hooks: &[
+        ("Again", Hook::Directive(rows::parse_again, rows::print_again)),
         ("Body", Hook::Directive(regions::parse_body, regions::print_body)),
         ("CallResults", Hook::Directive(calls::parse_results, calls::print_results)),
         ("CollectiveParam", Hook::Directive(calls::parse_collective_param, calls::print_collective_param)),

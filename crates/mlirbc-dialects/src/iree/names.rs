@@ -7,7 +7,7 @@ use mlirbc_text::{EntryPrinter, Grammar, Namer};
 use super::symbols::flat_symbol;
 use crate::common::constants::{Word, constant_integer};
 
-/// `with name PREFIX PROPERTY CHOICES?`: the prefix, and then the property's value or the choice that it numbers
+/// `with name PREFIX PROPERTY (CHOICES | SUFFIX)?`: the prefix, then the property's value or the choice that it numbers
 pub(super) fn property(op: OpView<'_>, namer: &mut Namer) {
     let Some([Term::Word(prefix), Term::Word(property), rest @ ..]) = op.def.data.get("name") else { return };
     let append = |value: Attr| {
@@ -18,6 +18,7 @@ pub(super) fn property(op: OpView<'_>, namer: &mut Namer) {
                 _ => return None,
             },
             (AttrKind::SymbolRef { .. }, _) => word.text(flat_symbol(op.ctx, value)?),
+            (AttrKind::String(text), [Term::Word(suffix)]) => word.text(&op.ctx[text]).text(suffix),
             (AttrKind::String(text), _) => word.text(&op.ctx[text]),
             (AttrKind::Type(ty), _) => word.text(EntryPrinter::new(op.ctx, &Grammar::default()).describe(ty)),
             _ => word.integer(op.ctx.as_integer(value)?),

@@ -148,6 +148,17 @@ pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_
     })
 }
 
+/// `Again(ref($operand))`: an operand that the format has spelled before
+pub(super) fn parse_again(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    let (start, operand) = (p.cursor, p.operand()?);
+    let is_same = arguments.parsed_operands(op, 0).iter().all(|first| first.is_same_as(operand));
+    is_same.then_some(()).ok_or_else(|| start.error("this must be the same value as before"))
+}
+
+pub(super) fn print_again(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
+    arguments.operands(op, 0).first().map(|&operand| p.value(operand))
+}
+
 /// `ParameterKey($scope, $key)`: `(operand ::)? operand`
 pub(super) fn parse_key(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
     arguments.set_operands(op, 0, parse_scope(p)?.as_slice());

@@ -192,6 +192,7 @@ fn storage_named(name: &str) -> Option<Storage> {
         "attribute" => Storage::Attribute,
         "dictionary" => Storage::Dictionary,
         "flag" => Storage::Flag,
+        "flags" => Storage::Flags,
         "integer" => Storage::Integer,
         "optional-integer" => Storage::OptionalInteger,
         "string" => Storage::String,

@@ -95,6 +95,7 @@ impl<'a> Importer<'a> {
             let (class, ty, storage) = match base.text("storageType")? {
                 "bool" if base.text("convertToAttribute")?.contains("UnitAttr") => ("unit", None, "flag"),
                 "bool" => ("bool", None, "flag"),
+                "::llvm::SmallVector<bool>" if default.is_none() => ("array", None, "flags"),
                 "int32_t" => ("integer", Some("i32"), "integer"),
                 "int64_t" => ("integer", Some("i64"), "integer"),
                 "std::optional<int64_t>" => ("array", None, "optional-integer"),
@@ -105,6 +106,7 @@ impl<'a> Importer<'a> {
             let default = match storage {
                 "flag" if class == "unit" && literal::integer(default)? != 0 => "unit".into(),
                 "flag" => literal::boolean(default)?,
+                "flags" => "[]".into(),
                 "string" => literal::string(default)?,
                 "optional-integer" if matches!(default, "{}" | "std::nullopt") => "[]".into(),
                 "optional-integer" => format!("[{}]", literal::integer(default)?),

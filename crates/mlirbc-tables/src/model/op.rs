@@ -132,6 +132,8 @@ pub enum Storage {
     Dictionary,
     /// As one byte. Generic form shows `unit` or `true` when it is set, by class, and else `false`.
     Flag,
+    /// As a count and a byte for each flag. Generic form shows `[true, false]`.
+    Flags,
     /// As a varint. Generic form shows an integer of the value type.
     Integer,
     /// As a presence byte and a varint. Generic form shows `[]` or `[n]`.
@@ -319,7 +321,7 @@ impl Storage {
     /// Whether MLIR counts the property among the op's attributes.
     #[inline]
     pub fn is_attribute(self) -> bool {
-        !matches!(self, Self::Flag | Self::Integer | Self::OptionalInteger | Self::String)
+        !matches!(self, Self::Flag | Self::Flags | Self::Integer | Self::OptionalInteger | Self::String)
     }
 }
 

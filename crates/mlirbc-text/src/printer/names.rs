@@ -134,12 +134,18 @@ impl Namer {
     }
 
     fn name_arguments(&mut self, arguments: Values, is_entry: bool) {
+        let mut wanted = Vec::new();
         for argument in arguments.iter() {
-            self.names[argument].label = match self.names[argument].label {
-                Label::Wanted(word) => self.grant(word),
-                _ if is_entry => Label::Argument(next(&mut self.counters.argument)),
-                _ => Label::Number(next(&mut self.counters.value)),
-            };
+            match self.names[argument].label {
+                Label::Wanted(word) => wanted.push((word, argument)),
+                _ if is_entry => self.names[argument].label = Label::Argument(next(&mut self.counters.argument)),
+                _ => self.names[argument].label = Label::Number(next(&mut self.counters.value)),
+            }
+        }
+        // Words are granted in the order in which they were asked for.
+        wanted.sort_unstable_by_key(|&(word, _)| word);
+        for (word, argument) in wanted {
+            self.names[argument].label = self.grant(word);
         }
     }
 

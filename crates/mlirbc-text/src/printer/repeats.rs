@@ -72,6 +72,11 @@ impl Repeats {
 }
 
 impl Printer<'_> {
+    /// For an op whose text depends on more than its signature, such as on two operands being the same value.
+    pub fn forbid_copies(&mut self) {
+        self.texts.note_side_effect();
+    }
+
     /// Runs `print` on an op, unless one with its signature was printed before.
     #[inline]
     pub(super) fn repeat_or(&mut self, op: OpRef<'_>, print: impl FnOnce(&mut Self)) {
