@@ -3,7 +3,9 @@
 use mlirbc_ir::{Attr, Context, Type};
 use mlirbc_tables::OpView;
 use mlirbc_text::{Arguments, OpState, Operands, Parser, Printed, Printer, Result, Types};
+use smallvec::SmallVec;
 
+use super::rows::parse_lines;
 use super::sized::{self, Encodings, PendingEncodings, Sizes};
 use super::tied::{self, Results, Ties};
 
@@ -97,14 +99,25 @@ pub(super) fn print_encoded_type(p: &mut Printer<'_>, op: OpView<'_>, arguments:
 /// How a command may use a resource, in the order of their numbers from 1.
 const ACCESSES: [&str; 3] = ["ro", "wo", "rw"];
 
+fn eat_access(p: &mut Parser<'_>) -> Option<i64> {
+    (1..).zip(ACCESSES).find(|(_, word)| p.eat(word)).map(|(number, _)| number)
+}
+
+fn print_access(p: &mut Printer<'_>, access: Attr) -> Printed {
+    let word = ACCESSES.get(p.ctx.as_unsigned(access)?.checked_sub(1)? as usize)?;
+    p.text(word);
+    p.text(" ");
+    Some(())
+}
+
 /// `RangedOperands($operands, $offsets, $ends?, $lengths, $accesses?)`, with `""` for what the op lacks:
 /// `( (operand | access? operand [ operand (to operand)? for operand ]),* )`. The resources are those with a range.
 pub(super) fn parse_ranged_operands(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
     let (has_ends, has_accesses) = (arguments.text(2).is_none(), arguments.text(4).is_none());
     let (mut groups, mut accesses) = (<[Operands; 4]>::default(), Vec::new());
     p.delimited("(", ")", |p| {
-        let access = (1..).zip(ACCESSES).find(|(_, word)| has_accesses && p.eat(word));
-        accesses.extend(access.map(|(number, _)| number));
+        let access = if has_accesses { eat_access(p) } else { None };
+        accesses.extend(access);
         groups[0].push(p.operand()?);
         if access.is_some() || (!has_accesses && p.at("[")) {
             for (group, token) in [(1, "["), (2, "to"), (3, "for")] {
@@ -132,9 +145,7 @@ pub(super) fn print_ranged_operands(p: &mut Printer<'_>, op: OpView<'_>, argumen
         p.try_comma_separated(arguments.operands(op, 0), |p, &operand| {
             let is_resource = sized::is_resource(op.ctx, op.body.value_type(operand));
             if is_resource && has_accesses {
-                let access = op.ctx.as_unsigned(*accesses.split_off_first()?)?;
-                p.text(ACCESSES.get(access.checked_sub(1)? as usize)?);
-                p.text(" ");
+                print_access(p, *accesses.split_off_first()?)?;
             }
             p.value(operand);
             if is_resource {
@@ -148,6 +159,49 @@ pub(super) fn print_ranged_operands(p: &mut Printer<'_>, op: OpView<'_>, argumen
         })
     })?;
     (accesses.is_empty() && ranges.iter().all(|(_, values)| values.is_empty())).then_some(())
+}
+
+/// `Resources($resources, type($resources), $sizes, $offsets, $lengths, $accesses)`:
+/// `(access operand [ operand for operand ] : type { operand }),*`. Most of a scheduled program is such rows, and
+/// `each` takes several times as long for them.
+pub(super) fn parse_resources(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    let ([mut resources, mut sizes, mut offsets, mut lengths], mut types) = (<[Operands; 4]>::default(), Types::new());
+    let mut accesses = SmallVec::<i64, 8>::new();
+    parse_lines(p, |p| {
+        accesses.push(eat_access(p).ok_or_else(|| p.expected("'ro', 'wo' or 'rw'"))?);
+        resources.push(p.operand()?);
+        offsets.push(p.between("[", "for", Parser::operand)?);
+        lengths.push(p.operand()?);
+        p.expect("]")?;
+        types.push(p.colon_type()?);
+        p.between("{", "}", Parser::operand).map(|size| sizes.push(size))
+    })?;
+    for (position, operands) in [(0, &resources), (2, &sizes), (3, &offsets), (4, &lengths)] {
+        arguments.set_operands(op, position, operands);
+    }
+    arguments.set_types(op, 1, &types);
+    arguments.set_property(op, 5, p.ctx.integer_array(Type::I32, &accesses));
+    Ok(())
+}
+
+pub(super) fn print_resources(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_>) -> Printed {
+    let [resources, sizes, offsets, lengths] = [0, 2, 3, 4].map(|position| arguments.operands(op, position));
+    let accesses = op.ctx.as_array(arguments.property(op, 5)?)?;
+    if [sizes.len(), offsets.len(), lengths.len(), accesses.len()] != [resources.len(); 4] {
+        return None;
+    }
+    for (row, &resource) in resources.iter().enumerate() {
+        p.text(if row > 0 { "," } else { "" });
+        p.indented(Printer::newline);
+        print_access(p, accesses[row])?;
+        p.value(resource);
+        p.between("[", " for ", |p| p.value(offsets[row]));
+        p.value(lengths[row]);
+        p.between("] : ", "{", |p| p.ty(op.body.value_type(resource)));
+        p.value(sizes[row]);
+        p.text("}");
+    }
+    Some(())
 }
 
 /// What the extra operand of a collective is called, by the number of its kind.

@@ -40,6 +40,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("QueueMask", Hook::Parameters(devices::parse_queue_mask, devices::print_queue_mask)),
         ("RangedOperands", Hook::Directive(calls::parse_ranged_operands, calls::print_ranged_operands)),
         ("ResourceRegion", Hook::Directive(regions::parse_resource_region, regions::print_resource_region)),
+        ("Resources", Hook::Directive(calls::parse_resources, calls::print_resources)),
         ("Rows", Hook::Directive(rows::parse, rows::print)),
         ("SizedCallType", Hook::Directive(calls::parse_sized_type, calls::print_sized_type)),
         ("SizedOperands", Hook::Directive(sized::parse_operands, sized::print_operands)),

@@ -19,11 +19,15 @@ pub(super) struct Repeats {
     templates: IdMap<Signature, Option<Template>>,
     text: Vec<u8>,
     pieces: Vec<Piece>,
+    /// Pairs of positions that had the same operand, so that the text does not tell which of them it shows.
+    twins: Vec<(usize, usize)>,
 }
 
 #[derive(Clone)]
 struct Template {
     pieces: Range<usize>,
+    /// It fits only the ops that have the same operand at each of these pairs too.
+    twins: Range<usize>,
     /// Whether it was made where the op's dialect is the default one, and goes without its prefix.
     in_default_dialect: bool,
 }
@@ -48,14 +52,12 @@ impl Repeats {
         !std::mem::replace(&mut self.collected[signature], true)
     }
 
-    /// Cuts the text of an op at the names of its operands. It fails if that leaves any doubt
-    /// about which operand is which.
+    /// Cuts the text of an op at the names of its operands. It fails if the text names another value.
     fn cut(&mut self, op: OpRef<'_>, text: &[u8], start: u64, values: &[(Value, Range<u64>)]) -> Option<Range<usize>> {
-        let position_of = |value: Value| {
-            let first = op.operands().iter().position(|&operand| operand == value)?;
-            (!op.operands()[first + 1..].contains(&value)).then_some(first)
-        };
-        if text.len() > LONGEST || !values.iter().all(|&(value, _)| position_of(value).is_some()) {
+        let position_of = |value: Value| op.operands().iter().position(|&operand| operand == value);
+        if text.len().max(op.operands().len()) > LONGEST
+            || !values.iter().all(|&(value, _)| position_of(value).is_some())
+        {
             return None;
         }
         let (first, mut done) = (self.pieces.len(), 0);
@@ -68,6 +70,13 @@ impl Repeats {
             done = name.end;
         }
         Some(first..self.pieces.len())
+    }
+
+    fn add_twins(&mut self, operands: &[Value]) -> Range<usize> {
+        let twin = |at: usize| Some((operands[..at].iter().position(|&earlier| earlier == operands[at])?, at));
+        let first = self.twins.len();
+        self.twins.extend((0..operands.len()).filter_map(twin));
+        first..self.twins.len()
     }
 }
 
@@ -90,6 +99,13 @@ impl Printer<'_> {
             .filter(|template| template.in_default_dialect == in_default_dialect)
         {
             let operands = op.operands();
+            if self.repeats.twins[template.twins.clone()].iter().any(|&(a, b)| operands[a] != operands[b]) {
+                // An op whose operands all differ makes a template that fits any other.
+                if (1..operands.len()).any(|at| operands[..at].contains(&operands[at])) {
+                    return print(self);
+                }
+                return self.print_and_keep(op, signature, print);
+            }
             for piece in &self.repeats.pieces[template.pieces.clone()] {
                 self.out.text(&self.repeats.text[piece.text.clone()]);
                 if let Some(position) = piece.operand {
@@ -98,6 +114,11 @@ impl Printer<'_> {
             }
             return;
         }
+        self.print_and_keep(op, signature, print);
+    }
+
+    /// Runs `print` on an op, and keeps the text as the template of its signature.
+    fn print_and_keep(&mut self, op: OpRef<'_>, signature: Signature, print: impl FnOnce(&mut Self)) {
         let (start, side_effects) = (self.written(), self.texts.side_effects);
         self.names.printed.clear();
         self.names.is_recording = true;
@@ -105,7 +126,8 @@ impl Printer<'_> {
         self.names.is_recording = false;
         let text = self.out.since(start).filter(|_| self.texts.side_effects == side_effects && self.failure.is_none());
         if let Some(pieces) = text.and_then(|text| self.repeats.cut(op, text, start, &self.names.printed)) {
-            self.repeats.templates[signature] = Some(Template { pieces, in_default_dialect });
+            let (twins, in_default_dialect) = (self.repeats.add_twins(op.operands()), self.is_in_default_dialect(op));
+            self.repeats.templates[signature] = Some(Template { pieces, twins, in_default_dialect });
         }
     }
 }
