@@ -39,7 +39,7 @@ def root_files(include: Path) -> list[Path]:
 def import_tables(inputs: list[str], include: Path, tblgen: str, output: Path) -> None:
     """Write a table for each dialect that the inputs define."""
     mlirbc = ["cargo", "run", "--quiet", "--package", "mlirbc-cli", "--"]
-    options = ["--tblgen", tblgen, "-I", str(include), "-o", str(output)]
+    options = ["--complete", "--tblgen", tblgen, "-I", str(include), "-o", str(output)]
     subprocess.run([*mlirbc, "dialects", "import", *options, *inputs], cwd=ROOT, check=True)
 
 

@@ -44,8 +44,18 @@ impl ImportedTable {
     }
 }
 
+/// What becomes of an op, an attribute or a type of an imported dialect that its ODS does not list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unlisted {
+    /// It is taken as it would be without the table, since C++ or another file may define it.
+    #[default]
+    Accepted,
+    /// It is an error.
+    Refused,
+}
+
 /// A table for each dialect that the dumps define, sorted by name. Dumps may overlap.
-pub fn import<'a>(dumps: impl IntoIterator<Item = &'a Dump>) -> Vec<ImportedTable> {
+pub fn import<'a>(dumps: impl IntoIterator<Item = &'a Dump>, unlisted: Unlisted) -> Vec<ImportedTable> {
     let dumps: Vec<_> = dumps.into_iter().collect();
     let instances = |class| dumps.iter().flat_map(move |dump| dump.instances(class));
     let mut definitions = BTreeMap::new();
@@ -80,7 +90,7 @@ pub fn import<'a>(dumps: impl IntoIterator<Item = &'a Dump>) -> Vec<ImportedTabl
             table.add((entry, true));
         }
     }
-    tables.into_iter().map(|(dialect, table)| table.finish(dialect)).collect()
+    tables.into_iter().map(|(dialect, table)| table.finish(dialect, unlisted)).collect()
 }
 
 struct Importer<'a> {
@@ -132,9 +142,13 @@ impl Table<'_> {
         }
     }
 
-    fn finish(mut self, dialect: &str) -> ImportedTable {
+    fn finish(mut self, dialect: &str, unlisted: Unlisted) -> ImportedTable {
         self.entries.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
-        let open = if self.lacks_ops { "  open-ops\n" } else { "" };
+        let open = match unlisted {
+            Unlisted::Accepted => "  open-ops\n  open-entities\n",
+            Unlisted::Refused if self.lacks_ops => "  open-ops\n",
+            Unlisted::Refused => "",
+        };
         let mut text =
             format!("{TABLE_HEADER}\n// Made from ODS by `mlirbc dialects import`.\n\ndialect {dialect}\n{open}");
         text.extend(self.entries.iter().map(|entry| format!("\n{}", entry.text())));

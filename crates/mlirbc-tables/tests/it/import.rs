@@ -46,7 +46,7 @@ fn import_op(mut op: Value) -> ImportedTable {
     });
     records.as_object_mut().unwrap().iter_mut().for_each(|(name, record)| record["!name"] = name.as_str().into());
     records["!instanceof"] = json!({ "Op": ["Toy_Op"] });
-    import(&[Dump::parse(records.to_string().as_bytes()).unwrap()]).remove(0)
+    import(&[Dump::parse(records.to_string().as_bytes()).unwrap()], mlirbc_tables::import::Unlisted::Refused).remove(0)
 }
 
 fn op_lines(table: &ImportedTable) -> Vec<&str> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use mlirbc::Escaped;
-use mlirbc::import::{self, Records};
+use mlirbc::import::{self, Records, Unlisted};
 
 use crate::failure::{Failure, Result};
 use crate::input::Input;
@@ -34,6 +34,9 @@ pub struct Args {
     /// Keep only this dialect [default: all that the inputs define or include]
     #[arg(long = "dialect", value_name = "NAME")]
     dialects: Vec<String>,
+    /// Have the tables refuse ops, attributes and types that the inputs do not define
+    #[arg(long)]
+    complete: bool,
     /// Write a file per dialect into this folder [default: all to standard output]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
@@ -43,7 +46,8 @@ impl Args {
     pub fn run(self) -> Result {
         let files: Vec<Records> =
             progress::map_files(&self.inputs, |path| self.records(path)).into_iter().collect::<Result<_>>()?;
-        let tables = import::tables(&files, &self.dialects)?;
+        let unlisted = if self.complete { Unlisted::Refused } else { Unlisted::Accepted };
+        let tables = import::tables(&files, &self.dialects, unlisted)?;
         for note in tables.iter().flat_map(|table| &table.notes) {
             writeln!(io::stderr(), "note: {}", Escaped(note.as_bytes()))?;
         }
