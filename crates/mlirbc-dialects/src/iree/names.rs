@@ -59,7 +59,10 @@ pub(super) fn format_string(op: OpView<'_>, namer: &mut Namer) {
         rest = tail;
         match first {
             b'{' if tail.starts_with(b"{") => rest = &tail[1..],
-            b'{' => word.push(b'N'),
+            b'{' => {
+                word.push(b'N');
+                rest = &tail[tail.iter().take_while(|byte| byte.is_ascii_digit()).count()..];
+            }
             b'-' | b'.' | b'/' | b'_' => word.push(b'_'),
             _ => word.extend(Some(first).filter(|first| first.is_ascii_alphanumeric())),
         }
