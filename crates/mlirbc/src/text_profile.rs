@@ -47,7 +47,8 @@ pub(crate) fn try_others(
                 return attempt;
             }
         }
-        if progress(&attempt) > progress(&best) {
+        // At the same place, a profile that has the dialect tells better what is wrong.
+        if progress(&attempt) > progress(&best) || (position == 0 && progress(&attempt) == progress(&best)) {
             best = attempt;
         }
     }

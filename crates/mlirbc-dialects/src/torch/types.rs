@@ -1,6 +1,6 @@
 //! The types of `torch`: those inside its containers, and tensors, whose sizes and dtype may be unknown.
 
-use mlirbc_ir::{Attr, Context, DYNAMIC, Str, Type, TypeKind};
+use mlirbc_ir::{Attr, Context, DYNAMIC, Signedness, Str, Type, TypeKind};
 use mlirbc_text::{ParameterValues, Parser, Printed, Printer, Result, Types};
 use smallvec::SmallVec;
 
@@ -63,7 +63,7 @@ fn parse_parameters(p: &mut Parser<'_>) -> Result<[Option<Attr>; 3]> {
         Some(p.ctx.integer_array(Type::I64, &sizes))
     };
     p.expect(",")?;
-    let dtype = if p.eat("unk") { None } else { Some(p.ty()?) };
+    let dtype = if p.eat("unk") { None } else { Some(parse_dtype(p)?) };
     let sparsity = if p.eat(",") { Some(p.attribute()?) } else { None };
     Ok([sizes, dtype.map(|dtype| p.ctx.type_attr(dtype)), sparsity])
 }
@@ -75,6 +75,17 @@ fn parse_size(p: &mut Parser<'_>) -> Result<i64> {
         -1 | DYNAMIC => Ok(DYNAMIC),
         size @ 0.. => Ok(size),
         _ => Err(start.expected("a size or '?'")),
+    }
+}
+
+/// `type`. PyTorch's integers are signed or unsigned, but for its booleans.
+fn parse_dtype(p: &mut Parser<'_>) -> Result<Type> {
+    let (start, dtype) = (p.cursor, p.ty()?);
+    match p.ctx[dtype] {
+        TypeKind::Integer { width: 2.., signedness: Signedness::Signless } | TypeKind::Index => {
+            Err(start.error("an integer dtype must be signed or unsigned, as 'si64' and 'ui8' are"))
+        }
+        _ => Ok(dtype),
     }
 }
 

@@ -17,4 +17,5 @@ mod random_edits;
 mod releases;
 mod stablehlo;
 mod text_entries;
+mod torch;
 mod wrappers;
