@@ -72,7 +72,7 @@ pub(super) fn print_composite(p: &mut Printer<'_>, attr: Attr) -> Printed {
     for &part in parts {
         p.between("\n    ", ",", |p| p.attribute(part));
     }
-    p.text(if parts.is_empty() { "]>" } else { "\n]>" });
+    p.text(if length == 0 && parts.is_empty() { "]>" } else { "\n]>" });
     Some(())
 }
 
