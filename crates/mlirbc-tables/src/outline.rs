@@ -25,7 +25,7 @@ pub struct OutlineEntry<'a> {
 /// A line of an entry.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct OutlineLine<'a> {
-    /// `add`, `remove` or `stored` if the line starts with that, and else empty.
+    /// `add`, `remove`, `stored` or `own` if the line starts with that, and else empty.
     pub prefix: &'a str,
     /// The word that says what the line is.
     pub keyword: &'a str,
@@ -54,7 +54,7 @@ impl Layer {
 }
 
 fn outline_line(line: Line<'_>) -> Result<OutlineLine<'_>, TableError> {
-    let has_prefix = matches!(line.keyword(), "add" | "remove" | "stored");
+    let has_prefix = matches!(line.keyword(), "add" | "remove" | "stored" | "own");
     let (prefix, line) = if has_prefix { (line.keyword(), line.rest()) } else { ("", line) };
     let (keyword, mut after_name) = (line.keyword(), line.rest());
     let rest = after_name.text.lines().map(str::trim).collect::<Vec<_>>().join(" ");

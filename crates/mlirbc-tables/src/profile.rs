@@ -56,6 +56,8 @@ struct Stack {
     builtin_only: usize,
     /// Whether the lines that start with `stored` apply.
     as_stored: bool,
+    /// Whether the lines that start with `own` are skipped.
+    without_own_syntax: bool,
     /// The dialects and ops that are as in another stack. A later one overrides an earlier.
     borrowed: Vec<(String, Stack)>,
 }
@@ -106,7 +108,8 @@ impl Stack {
             for line in entry.body() {
                 let line = match line.keyword() {
                     "stored" if self.as_stored => line.rest(),
-                    "stored" => continue,
+                    "own" if !self.without_own_syntax => line.rest(),
+                    "stored" | "own" => continue,
                     _ => line,
                 };
                 let (line, edit) = match (entry.action, line.keyword()) {
@@ -227,6 +230,13 @@ impl Profile {
     pub fn as_stored(&self) -> Self {
         let as_stored = || Self::of_stack(self.0.name.clone(), Stack { as_stored: true, ..self.0.stack.clone() });
         self.0.as_stored.get_or_init(as_stored).clone()
+    }
+
+    /// This profile with the syntax of release 22 in the place of its own, if it has one of its own.
+    pub fn without_own_syntax(&self) -> Option<Self> {
+        let stack = Stack { without_own_syntax: true, ..self.0.stack.clone() };
+        let has_own = stack.all_layers().any(|layer| layer.text().contains("\n  own "));
+        has_own.then(|| Self::of_stack(self.0.name.clone(), stack))
     }
 
     /// The name, such as `mlir-22`.

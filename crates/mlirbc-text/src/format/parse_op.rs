@@ -106,7 +106,9 @@ impl Parser<'_> {
 
     /// A case of an enum, or some of its flags, with or without quotes.
     pub fn case_of(&mut self, enumeration: &EnumDef) -> Result<u64> {
-        let separator = enumeration.bits.as_ref().filter(|bits| !bits.quoted).map(|bits| bits.separator.trim());
+        // Later builds print flags without the quotes that they need to read them. A bar cannot be anything else.
+        let separator = enumeration.bits.as_ref().map(|bits| (bits.separator.trim(), bits.quoted));
+        let separator = separator.and_then(|(separator, quoted)| (!quoted || separator == "|").then_some(separator));
         let mut value = 0;
         loop {
             let start = self.cursor;

@@ -51,7 +51,18 @@ const MODULE: &str = "builtin.module";
 type ExternalGroups = IndexMap<Str, Vec<ResourceEntry>, foldhash::fast::RandomState>;
 
 /// Parses a file. Large constants in the result share `source` instead of copying it.
+///
+/// A profile with a syntax of its own also takes a file in that of release 22. If neither fits, the error is that of
+/// the syntax which got further.
 pub fn parse_module(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -> Result<Parsed> {
+    parse_in(source, grammar, options).or_else(|error| {
+        let Some(profile) = grammar.profile.without_own_syntax() else { return Err(error) };
+        parse_in(source, &Grammar { profile, ..grammar.clone() }, options)
+            .map_err(|other| if other.offset() > error.offset() { other } else { error })
+    })
+}
+
+fn parse_in(source: &Bytes, grammar: &Grammar, options: &ParseOptions) -> Result<Parsed> {
     let (text, range) = (&source[..], options.start..source.len());
     let (mut ctx, mut bindings) = (Context::new(), Bindings::default());
     ctx.admit_input(range.len());

@@ -17,6 +17,8 @@ use crate::{
 pub(super) struct SyntaxLines<'a> {
     /// The last `format`, `syntax` or `unsupported` line.
     line: Option<Line<'a>>,
+    /// The `clauses` line, whose elements go before the format's `attr-dict`.
+    clauses: Option<Line<'a>>,
     /// Directives that `directive` lines send to another hook.
     redirects: Vec<(&'a str, &'a str)>,
 }
@@ -31,7 +33,10 @@ pub(super) enum Scope<'d> {
 impl<'a> SyntaxLines<'a> {
     pub fn apply(&mut self, line: Line<'a>, edit: Edit, place: &str) -> Result<()> {
         match line.keyword() {
-            "format" | "syntax" | "unsupported" => self.line = (edit != Edit::Remove).then_some(line),
+            "format" | "syntax" | "unsupported" => {
+                (self.line, self.clauses) = ((edit != Edit::Remove).then_some(line), None);
+            }
+            "clauses" => self.clauses = (edit != Edit::Remove).then_some(line),
             "directive" => {
                 let mut rest = line.rest();
                 let name = rest.value("the name of a directive")?;
@@ -56,7 +61,7 @@ impl<'a> SyntaxLines<'a> {
                 let (rest, redirects, dialect) = (line.rest(), &self.redirects, dialect_of(name));
                 let mut parser =
                     Parser { rest, scope, tables, redirects, dialect, given: Vec::new(), depth: 0, count: 0 };
-                parser.format().map(Syntax::Format)
+                parser.format().and_then(|format| parser.with_clauses(format, self.clauses)).map(Syntax::Format)
             }
         };
         syntax.unwrap_or_else(|fault| {
@@ -93,6 +98,15 @@ impl<'a> Parser<'a, '_> {
             elements.push(self.element()?);
         }
         Ok(elements)
+    }
+
+    fn with_clauses(&mut self, mut format: Vec<Element>, clauses: Option<Line<'a>>) -> Result<Vec<Element>> {
+        let Some(line) = clauses else { return Ok(format) };
+        let place = format.iter().position(|element| matches!(element, Element::AttrDict { .. }));
+        let place = place.ok_or_else(|| line.error("`clauses` needs a format with `attr-dict`"))?;
+        self.rest = line.rest();
+        format.splice(place..place, self.format()?);
+        Ok(format)
     }
 
     /// The elements up to the next `|` or `)`.
