@@ -44,6 +44,10 @@ VENDORS = {"jax-0.10": "jax", "iree-3.14": "iree", "torch-mlir-2026.10": "torch"
 
 # What older releases have too, but define in C++, or with a property that the importer cannot see into.
 NOT_IN_OLDER_ODS = re.compile(r"(llvm\.(struct|add|sub|mul|shl|trunc)|dlti(\.dl_entry|\.dl_spec)?|affine\.dma_\w+)$")
+# The extensions of `transform` that IREE registers and has no bindings for.
+NOT_IN_BINDINGS = re.compile(
+    r"transform\.(match\.structured|(\w+_patterns\.|type_conversion\.)?(affine|bufferization|func|gpu|memref|tensor)\.)"
+)
 DIRECTIVE = re.compile(r"custom<\w+>")
 # Classes that differ only in how formats spell them.
 SAME_ATTRIBUTE = {"symbol-name": "string"}
@@ -113,7 +117,8 @@ class Stack:
             if from_bindings and (dialect_of(key) not in covered or ("dialect", dialect_of(key)) not in self.entries):
                 continue
             if key not in theirs:
-                if (kind == "op" if from_bindings else kind != "enum") and not NOT_IN_OLDER_ODS.match(name):
+                is_listed = kind == "op" and not NOT_IN_BINDINGS.match(name) if from_bindings else kind != "enum"
+                if is_listed and not NOT_IN_OLDER_ODS.match(name):
                     self.remove(key)
             elif key not in self.entries:
                 if kind == "op" or not from_bindings:

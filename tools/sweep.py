@@ -8,7 +8,7 @@
 | bytes | That bytecode is the reference's own, where it can write what is not valid |
 | print | mlirbc prints the reference's custom syntax |
 | parse | Both read that alike |
-| move | Written for another profile, the case is refused, or that reference reads it and its custom syntax is the same |
+| move | Written for another profile, the case is refused, or that reference reads it and it is the same in 22's syntax |
 | target | Its custom syntax, read in the other profile, is refused or gives what moving gives |
 
 Known differences are in sweep-exceptions.txt. Run it with a Python that has jax, and the references on PATH.
@@ -205,8 +205,8 @@ def check_move(source: str, target: str, cases: list[Case]) -> Report:
     # Text comes first, since a fault in it is found sooner.
     readable = report.compare("move", outcomes, run(reference.read_text, moved))
     readable = report.compare("move", outcomes, read_from_our_bytecode(reference, source, target, readable))
-    before = run(ours("custom", source), texts_of(cases))
-    after = run(ours("custom", source, target), texts_of(readable))
+    before = run(ours("common", source), texts_of(cases))
+    after = run(ours("common", source, target), texts_of(readable))
     report.compare(
         "move",
         before,

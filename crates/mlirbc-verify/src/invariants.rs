@@ -80,7 +80,11 @@ impl Checker<'_> {
         let fits = match def.storage {
             Storage::Flag => matches!(value, Attr::UNIT | Attr::TRUE | Attr::FALSE),
             Storage::OptionalInteger => op.ctx.as_integers(value).is_some_and(|values| values.len() <= 1),
-            _ => def.class.admits(op.ctx, value),
+            // A value that has no equal in the IR's kind of attribute stays as the producer keeps it.
+            _ => {
+                def.class.admits(op.ctx, value)
+                    || def.kept_as.as_ref().is_some_and(|(kept, _)| kept.admits(op.ctx, value))
+            }
         };
         if !fits {
             return unfit(&def.class);

@@ -21,6 +21,8 @@ pub struct Request {
 enum Form {
     Generic,
     Custom,
+    /// Custom, in release 22's syntax even if the profile has its own.
+    Common,
     /// In hex.
     Bytecode,
 }
@@ -50,7 +52,11 @@ impl Request {
             document.print(&print, &mut text)?;
         } else {
             // The document itself would print generic form, since the IR is not valid.
-            mlirbc_text::print_module(&document.module, document.grammar(), &print, &mut text)?;
+            let mut grammar = document.grammar().clone();
+            if self.form == Form::Common {
+                grammar.profile = grammar.profile.without_own_syntax().unwrap_or(grammar.profile);
+            }
+            mlirbc_text::print_module(&document.module, &grammar, &print, &mut text)?;
         }
         Ok(String::from_utf8(text)?)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mlirbc_ir::{Attr, AttrKind, Context, Type};
-use mlirbc_tables::{AttrClass, EnumDef, OpView, ParameterKind, Profile};
+use mlirbc_tables::{AttrClass, EnumDef, OpView, ParameterKind, Presence, Profile};
 use mlirbc_text::{Arguments, OpState, Parser, Printed, Printer, Result};
 
 /// The enum that the attribute with this full name wraps.
@@ -71,7 +71,12 @@ pub(crate) fn parse_argument(
     Ok(())
 }
 
+/// A case, which an optional property may lack.
 pub(crate) fn parse_directive(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
+    let is_optional = arguments.property_def(op, 0).is_some_and(|property| property.presence == Presence::Optional);
+    if is_optional && p.peek_word().is_empty() && !p.at("\"") {
+        return Ok(());
+    }
     parse_argument(p, op, arguments, 0)
 }
 

@@ -1,7 +1,7 @@
 //! The `nvvm` dialect.
 
 use mlirbc_ir::{Attr, Context, FloatKind, Type, TypeKind};
-use mlirbc_tables::{OPERAND_SEGMENTS, OpDef, OpView, Profile};
+use mlirbc_tables::{AttrClass, OPERAND_SEGMENTS, OpDef, OpView, Profile, PropertyDef, Term};
 use mlirbc_text::{Hook, HookSet, OpState, Parser, Printed, Printer, Result};
 
 use crate::common::cases;
@@ -48,13 +48,58 @@ fn implied_elements(ctx: &Context, profile: &Profile, register: Type) -> Option<
     profile.enumeration("nvvm.MMATypes")?.value_of(case.as_bytes())
 }
 
-/// `(keyword [ operands ])+ attr-dict : ( type, type, type ) -> type`
+/// The keyword and the property of each clause in the table's `with clauses` line, which later producers have.
+fn clauses(def: &OpDef) -> impl Iterator<Item = (&str, &PropertyDef)> {
+    def.data.get("clauses").unwrap_or_default().iter().filter_map(|clause| {
+        let Term::List(words) = clause else { return None };
+        Some((words.first()?.as_word()?, def.property(words.get(1)?.as_word()?)?))
+    })
+}
+
+/// `(keyword (= (case | attribute))?),*`
+fn parse_clauses(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+    let def = op.shared_def().unwrap_or_default();
+    if !clauses(&def).any(|(keyword, _)| p.at(keyword)) {
+        return Ok(());
+    }
+    p.comma_list(|p| {
+        let (_, property) = clauses(&def).find(|(keyword, _)| p.eat(keyword)).ok_or_else(|| p.expected("a clause"))?;
+        let value = match &property.class {
+            AttrClass::Dialect(name) => {
+                p.expect("=")?;
+                if p.peek_word().is_empty() { p.stripped_attribute(name, None) } else { cases::parse(p, name) }?
+            }
+            _ => Attr::UNIT,
+        };
+        p.set(op, &property.name, value);
+        Ok(())
+    })
+}
+
+/// Prints the clauses of the properties that are not `elided` yet, and adds them to those.
+fn print_clauses<'a>(p: &mut Printer<'_>, op: OpView<'a>, elided: &mut Vec<&'a str>) -> Printed {
+    let mut separator = " ";
+    for (keyword, PropertyDef { name, .. }) in clauses(op.def) {
+        let Some(value) = op.get(name).filter(|_| !elided.contains(&name.as_str())) else { continue };
+        p.text(std::mem::replace(&mut separator, ", "));
+        p.text(keyword);
+        if value != Attr::UNIT {
+            p.text(" = ");
+            cases::print::<false>(p, value).or_else(|| p.property(op, name))?;
+        }
+        elided.push(name);
+    }
+    Some(())
+}
+
+/// `(keyword [ operands ])+ clauses attr-dict : ( type, type, type ) -> type`
 fn parse_multiply(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     let mut lists = Vec::new();
     for &Bracket(keyword, _, types) in op.def().map(brackets_of).unwrap_or_default() {
         p.expect(keyword)?;
         lists.push((p.operands_in("[", "]")?, types));
     }
+    parse_clauses(p, op)?;
     p.attr_dict(op)?;
     p.expect(":")?;
     let (registers, results) = p.signature()?;
@@ -109,7 +154,8 @@ fn print_multiply(p: &mut Printer<'_>, op: OpView<'_>, after_bracket: &str) -> P
             == implied_elements(op.ctx, &p.grammar.profile, register)
     };
     let implied = ELEMENT_TYPES.into_iter().zip(&registers).filter(is_implied).map(|(name, _)| name);
-    let elided: Vec<&str> = implied.chain([OPERAND_SEGMENTS]).collect();
+    let mut elided: Vec<&str> = implied.chain([OPERAND_SEGMENTS]).collect();
+    print_clauses(p, op, &mut elided)?;
     p.attr_dict(op, &elided);
     p.text(" : ");
     p.functional_type(registers, op.result_types());

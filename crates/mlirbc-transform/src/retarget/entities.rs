@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use mlirbc_ir::{Attr, AttrKind, Context, DialectEntity, EditResult, Editor, Entity, Str, Type, TypeKind};
-use mlirbc_tables::{EntityDef, Kind, ParameterDef, ParameterKind};
+use mlirbc_tables::{AttrClass, EntityDef, Kind, ParameterDef, ParameterKind};
 use mlirbc_text::EntryPrinter;
 
 use super::{Outcome, Parsers, Route, refusal};
@@ -96,10 +96,8 @@ impl Mover<'_> {
                 continue;
             };
             let default = self.parsers.source.parameter_default(ctx, ours, index).ok().flatten();
-            let Some(mut value) = value.or(default) else { continue };
-            if let Some((from, to)) = enum_name(&parameter.kind).zip(enum_name(&theirs.parameters[position].kind)) {
-                value = self.cases(ctx, from, to, value)?;
-            }
+            let Some(value) = value.or(default) else { continue };
+            let value = self.value(ctx, parameter, &theirs.parameters[position].kind, value)?;
             let default = self.parsers.target.parameter_default(ctx, theirs, position).ok().flatten();
             moved[position] = Some(value).filter(|&value| Some(value) != default);
         }
@@ -115,6 +113,32 @@ impl Mover<'_> {
         {
             Some((parameter, _)) => Err(format!("{profile} requires the parameter '{}'", parameter.name)),
             None => Ok(moved),
+        }
+    }
+
+    /// A parameter's value as another kind. One profile may wrap a case in an attribute, as its first parameter.
+    fn value(&self, ctx: &mut Context, ours: &ParameterDef, kind: &ParameterKind, value: Attr) -> Outcome<Attr> {
+        let target = &self.route.to.profile;
+        let no_equal = || format!("{} has no equal for this '{}'", target.name(), ours.name);
+        match (&ours.kind, kind) {
+            (ParameterKind::Enum(from), ParameterKind::Attribute(AttrClass::Dialect(wrapper))) => {
+                let def = target.attribute(wrapper.as_bytes()).ok_or_else(no_equal)?;
+                let to = def.parameters.first().and_then(|first| enum_name(&first.kind)).ok_or_else(no_equal)?;
+                let mut parameters = vec![None; def.parameters.len()];
+                parameters[0] = Some(self.cases(ctx, from, to, value)?);
+                Ok(ctx.dialect_attr(wrapper, &parameters))
+            }
+            // The wrapper has been moved already.
+            (ParameterKind::Attribute(AttrClass::Dialect(wrapper)), ParameterKind::Enum(_)) => {
+                match ctx.attr_parameters(value, wrapper) {
+                    Some(&[Some(case), ref rest @ ..]) if rest.iter().all(Option::is_none) => Ok(case),
+                    _ => Err(no_equal()),
+                }
+            }
+            _ => match enum_name(&ours.kind).zip(enum_name(kind)) {
+                Some((from, to)) => self.cases(ctx, from, to, value),
+                None => Ok(value),
+            },
         }
     }
 

@@ -12,6 +12,7 @@ mod literals;
 mod moves;
 mod newer_types;
 mod optional_parts;
+mod own_syntax;
 mod parallel_parsing;
 mod random_edits;
 mod releases;

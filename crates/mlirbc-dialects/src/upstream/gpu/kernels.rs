@@ -131,8 +131,11 @@ fn print_level(p: &mut Printer<'_>, keyword: &str, ids: Values, sizes: Values, o
 /// The properties that say what the kernel is to be called once it is outlined.
 const OUTLINED_NAMES: [&str; 2] = ["module", "function"];
 
+/// A flag that only later producers have.
+const COOPERATIVE: &str = "cooperative";
+
 /// `tokens level? level level (dynamic_shared_memory_size operand)? (module ( @name ))? (function ( @name ))?
-/// attributions region attr-dict`
+/// cooperative? attributions region attr-dict`
 pub(super) fn parse_launch(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
     let (token, dependencies) = parse_tokens(p)?;
     op.result_types.extend(token);
@@ -157,6 +160,9 @@ pub(super) fn parse_launch(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
         if p.eat(name) {
             p.between("(", ")", |p| p.property(op, name))?;
         }
+    }
+    if op.def().is_some_and(|def| def.property(COOPERATIVE).is_some()) {
+        flag::parse(p, op, COOPERATIVE, COOPERATIVE);
     }
     let mut arguments = [blocks.ids, threads.ids, blocks.sizes, threads.sizes, clusters.ids, clusters.sizes].concat();
     parse_attributions(p, op, &mut arguments, Parser::typed_argument)?;
@@ -193,9 +199,14 @@ pub(super) fn print_launch(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
         p.property(op, name)?;
         p.text(")");
     }
+    let elided = [COOPERATIVE, OPERAND_SEGMENTS, WORKGROUP_COUNT, OUTLINED_NAMES[0], OUTLINED_NAMES[1]];
+    let has_flag = op.def.property(COOPERATIVE).is_some();
+    if has_flag {
+        flag::print(p, op, COOPERATIVE, COOPERATIVE);
+    }
     print_attributions(p, op, 2 * sizes.len())?;
     p.text(" ");
     p.region(body, RegionStyle::BODY);
-    p.attr_dict(op, &[OPERAND_SEGMENTS, WORKGROUP_COUNT, OUTLINED_NAMES[0], OUTLINED_NAMES[1]]);
+    p.attr_dict(op, if has_flag { &elided } else { &elided[1..] });
     Some(())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mlirbc_ir::{Attr, AttrKind, Context};
-use mlirbc_tables::{DialectDef, OPERAND_SEGMENTS, OpView, Storage, Term};
+use mlirbc_tables::{DialectDef, OPERAND_SEGMENTS, OpDef, OpView, Storage, Term};
 use mlirbc_text::{OpState, Parser, Printed, Printer, Result};
 use smallvec::SmallVec;
 
@@ -89,12 +89,20 @@ fn print_operands_and_results(p: &mut Printer<'_>, op: OpView<'_>, elided: &[&st
     Some(())
 }
 
-/// `kind = attribute indexing-maps? operands-and-results`. The maps are identities by default.
+/// Whether the table says `with bare-kind`, for `<add>` in the place of `kind=#linalg.elementwise_kind<add>`.
+fn has_bare_kind(def: &OpDef) -> bool {
+    def.data.get("bare-kind").is_some()
+}
+
+/// `(kind =)? attribute indexing-maps? operands-and-results`. The maps are identities by default.
 pub(super) fn parse_elementwise(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    p.expect("kind")?;
-    p.expect("=")?;
+    let is_bare = op.def().is_some_and(has_bare_kind);
+    if !is_bare {
+        p.expect("kind")?;
+        p.expect("=")?;
+    }
     let start = p.cursor;
-    let kind = p.attribute()?;
+    let kind = if is_bare { p.stripped_attribute("linalg.elementwise_kind", None) } else { p.attribute() }?;
     p.set(op, "kind", kind);
     let (kinds, dialect) = (p.grammar.profile.enumeration("linalg.ElementwiseKind").unwrap_or_default(), dialect(p));
     let function =
@@ -120,8 +128,13 @@ fn identities(p: &mut Parser<'_>, op: &OpState) -> Option<Attr> {
 }
 
 pub(super) fn print_elementwise(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    p.text(" kind=");
-    p.attribute(op.get("kind")?);
+    if has_bare_kind(op.def) {
+        p.text(" ");
+        p.property(op, "kind")?;
+    } else {
+        p.text(" kind=");
+        p.attribute(op.get("kind")?);
+    }
     let (maps, rank) = (op.get(INDEXING_MAPS)?, op.ctx.shape(op.operand_types().last()?)?.len());
     let is_identity = |&map: &Attr| {
         op.ctx

@@ -81,3 +81,25 @@ pub(super) fn print_tbaa_members(p: &mut Printer<'_>, values: &ParameterValues) 
     p.between("{", "}", |p| p.comma_separated(members, |p, &member| p.stripped_as("llvm.tbaa_member", member)));
     Some(())
 }
+
+const LANGUAGE: &str = "llvm.DwarfLanguage";
+const LANGUAGE_NAME: &str = "llvm.di_source_language_name";
+
+/// `language | attribute`, where a language stands for the attribute that holds nothing else
+pub(super) fn parse_source_language(p: &mut Parser<'_>, values: &mut ParameterValues) -> Result<()> {
+    values[0] = Some(if p.peek_word().is_empty() {
+        p.stripped_attribute(LANGUAGE_NAME, None)?
+    } else {
+        let language = p.enum_case(LANGUAGE)?;
+        let language = p.ctx.integer(Type::I64, language as i64);
+        p.ctx.dialect_attr(LANGUAGE_NAME, &[Some(language), None, None, None])
+    });
+    Ok(())
+}
+
+pub(super) fn print_source_language(p: &mut Printer<'_>, values: &ParameterValues) -> Printed {
+    match *p.ctx.attr_parameters(values[0]?, LANGUAGE_NAME)? {
+        [Some(language), None, None, None] => p.enum_case(LANGUAGE, p.ctx.as_unsigned(language)?),
+        _ => values[0].map(|name| p.attribute(name)),
+    }
+}

@@ -20,6 +20,7 @@ pub(crate) const HOOKS: HookSet = HookSet {
         ("FunctionTypes", Hook::Parameters(types::parse_function_inputs, types::print_function_inputs)),
         ("ExtTypeParams", Hook::Parameters(types::parse_target_parameters, types::print_target_parameters)),
         ("constant_range", Hook::Attr(attributes::parse_range, attributes::print_range)),
+        ("SourceLanguage", Hook::Parameters(attributes::parse_source_language, attributes::print_source_language)),
         ("ExpressionArg", Hook::Parameters(attributes::parse_dwarf_arguments, attributes::print_dwarf_arguments)),
         ("TBAAMemberAttrArray", Hook::Parameters(attributes::parse_tbaa_members, attributes::print_tbaa_members)),
         ("func", Hook::Op(symbols::parse_func, symbols::print_func)),

@@ -8,6 +8,7 @@ use mlirbc_text::{Argument, OpState, Operands, Parser, Printed, Printer, RegionS
 
 use crate::common::assignments::Assignments;
 use crate::common::constants::constant_integer;
+use crate::common::flag;
 use crate::common::index_list::{self, IndexList, ROUND};
 use crate::common::regions::{self, LoopBody};
 
@@ -83,9 +84,15 @@ pub(super) fn print_forall(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     Some(())
 }
 
-/// `induction-variables = ( operands ) to ( operands ) step ( operands ) (init ( operands ))?
+/// The property of a `parallel` whose bounds are unsigned, which only later producers have.
+const UNSIGNED: &str = "unsignedCmp";
+
+/// `unsigned? induction-variables = ( operands ) to ( operands ) step ( operands ) (init ( operands ))?
 /// (-> result-types)? body attr-dict`
 pub(super) fn parse_parallel(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+    if op.def().is_some_and(|def| def.property(UNSIGNED).is_some()) {
+        flag::parse(p, op, "unsigned", UNSIGNED);
+    }
     let variables = regions::parse_induction_variables(p)?;
     let rank = variables.len();
     for token in RANGE_TOKENS {
@@ -111,6 +118,10 @@ pub(super) fn print_parallel(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     if !op.types_of(initial).eq(op.result_types().iter().copied()) {
         return None;
     }
+    let has_flag = op.def.property(UNSIGNED).is_some();
+    if has_flag {
+        flag::print(p, op, "unsigned", UNSIGNED);
+    }
     regions::print_induction_variables(p, regions::arguments_of(op, region, repeat_n(Type::INDEX, rank))?);
     for (group, token) in RANGE_TOKENS.into_iter().enumerate() {
         p.between(" ", " (", |p| p.text(token));
@@ -123,6 +134,6 @@ pub(super) fn print_parallel(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     p.optional_arrow_types(op.result_types());
     p.text(" ");
     p.region(region, RegionStyle::BODY);
-    p.attr_dict(op, &[OPERAND_SEGMENTS]);
+    p.attr_dict(op, if has_flag { &[OPERAND_SEGMENTS, UNSIGNED] } else { &[OPERAND_SEGMENTS] });
     Some(())
 }

@@ -6,9 +6,28 @@ use mlirbc_text::{OpState, Parser, Printed, Printer, Result};
 use crate::common::cases;
 use crate::common::function::{self, Signature};
 
-/// `@name signature "control" attr-dict-with-keyword region?`
+/// `visibility? @name`. Only later producers have the property and its word.
+fn parse_symbol(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
+    if op.def().is_some_and(|def| def.property("sym_visibility").is_some()) {
+        function::parse_visibility(p, op);
+    }
+    function::parse_name(p, op)
+}
+
+/// Gives the names of what it has printed.
+fn print_symbol(p: &mut Printer<'_>, op: OpView<'_>) -> Option<&'static [&'static str]> {
+    let visibility = op.def.property("sym_visibility").and(op.string("sym_visibility"));
+    if let Some(visibility) = visibility {
+        p.text(" ");
+        p.text(visibility);
+    }
+    function::print_name(p, op)?;
+    Some(if visibility.is_some() { &["sym_name", "sym_visibility"] } else { &["sym_name"] })
+}
+
+/// `symbol signature "control" attr-dict-with-keyword region?`
 pub(super) fn parse_function(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    function::parse_name(p, op)?;
+    parse_symbol(p, op)?;
     let signature = Signature::parse(p, false)?;
     signature.set_type(p, op);
     let control = cases::parse(p, "spirv.function_control")?;
@@ -20,11 +39,11 @@ pub(super) fn parse_function(p: &mut Parser<'_>, op: &mut OpState) -> Result<()>
 pub(super) fn print_function(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     let (inputs, results) = op.ctx.as_function(op.ctx.as_type(op.get("function_type")?)?)?;
     let body = *op.regions().first()?;
-    function::print_name(p, op)?;
+    let symbol = print_symbol(p, op)?;
     function::print_signature(p, op, Some(body), inputs, false, results)?;
     p.text(" ");
     cases::print::<true>(p, op.get("function_control")?)?;
-    p.attr_dict_with_keyword(op, &["sym_name", "function_type", "arg_attrs", "res_attrs", "function_control"]);
+    p.attr_dict_with_keyword(op, &[symbol, &["function_type", "arg_attrs", "res_attrs", "function_control"]].concat());
     function::print_body(p, body);
     Some(())
 }
@@ -33,9 +52,9 @@ pub(super) fn print_function(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
 const GLOBAL_CLAUSES: [(&str, &[&str]); 3] =
     [("initializer", &["initializer"]), ("bind", &["descriptor_set", "binding"]), ("built_in", &["built_in"])];
 
-/// `@name (keyword ( property,+ ))* attr-dict : type`
+/// `symbol (keyword ( property,+ ))* attr-dict : type`
 pub(super) fn parse_global(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    function::parse_name(p, op)?;
+    parse_symbol(p, op)?;
     for (keyword, properties) in GLOBAL_CLAUSES {
         if p.eat(keyword) {
             for (position, name) in properties.iter().enumerate() {
@@ -51,8 +70,8 @@ pub(super) fn parse_global(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
 }
 
 pub(super) fn print_global(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    function::print_name(p, op)?;
-    let mut spelled = vec!["sym_name", "type"];
+    let symbol = print_symbol(p, op)?;
+    let mut spelled = [symbol, &["type"]].concat();
     for (keyword, properties) in GLOBAL_CLAUSES {
         if properties.iter().all(|name| op.get(name).is_some()) {
             p.between(" ", "(", |p| p.text(keyword));
@@ -66,9 +85,9 @@ pub(super) fn print_global(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     Some(())
 }
 
-/// `@name (spec_id ( integer ))? = attribute`
+/// `symbol (spec_id ( integer ))? = attribute`
 pub(super) fn parse_spec_constant(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
-    function::parse_name(p, op)?;
+    parse_symbol(p, op)?;
     if p.eat("spec_id") {
         let id = p.between("(", ")", Parser::attribute)?;
         p.set(op, "spec_id", id);
@@ -78,13 +97,13 @@ pub(super) fn parse_spec_constant(p: &mut Parser<'_>, op: &mut OpState) -> Resul
 }
 
 pub(super) fn print_spec_constant(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
-    function::print_name(p, op)?;
+    let symbol = print_symbol(p, op)?;
     if let Some(id) = op.integer("spec_id") {
         p.between(" spec_id(", ")", |p| p.integer(id));
     }
     p.text(" = ");
     p.attribute(op.get("default_value")?);
-    p.attributes_except(op, &["sym_name", "spec_id", "default_value"]).is_empty().then_some(())
+    p.attributes_except(op, &[symbol, &["spec_id", "default_value"]].concat()).is_empty().then_some(())
 }
 
 /// `wraps generic-op attr-dict`. The region holds that op and a yield of its result.
