@@ -11,7 +11,7 @@ pub struct Switches {
     pub affine: AffineRules,
     /// How a decimal literal becomes a float.
     pub float_rounding: FloatRounding,
-    /// A function prints its properties after its other attributes, instead of among them.
+    /// Functions, linalg's named ops and `llvm.alloca` print their properties after their other attributes.
     pub function_properties_last: bool,
     /// Hex text of `i1` elements has a byte for each, instead of a bit.
     pub unpacked_i1_hex: bool,

@@ -162,11 +162,16 @@ pub(super) fn print(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
 
 /// ` attributes {...}` of a function, except those with the `elided` names.
 pub(crate) fn print_attributes(p: &mut Printer<'_>, op: OpView<'_>, elided: &[&str]) {
+    print_dictionary(p, op, " attributes ", elided);
+}
+
+/// The same after any prefix, for the other ops that order their attributes as functions do.
+pub(crate) fn print_dictionary(p: &mut Printer<'_>, op: OpView<'_>, prefix: &str, elided: &[&str]) {
     let mut entries = p.attributes_except(op, elided);
     if p.grammar.profile.switches().function_properties_last {
         entries.sort_by_key(|entry| op.properties().contains(entry));
     }
-    p.optional_dictionary(" attributes ", &entries);
+    p.optional_dictionary(prefix, &entries);
 }
 
 /// The dictionary at a position of `arg_attrs` or `res_attrs`.

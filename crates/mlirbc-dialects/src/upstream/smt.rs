@@ -106,7 +106,8 @@ fn print_input_type(p: &mut Printer<'_>, op: OpView<'_>, arguments: Arguments<'_
 
 /// `-? digits`, as an unsigned type that holds its two's complement.
 ///
-/// MLIR gives it four bits a digit, and one more if the top one is set. Zero gets 64.
+/// MLIR gives it four bits a digit, and one more if the top one is set. Zero gets 64. With `with doubling-width` in the
+/// table, it starts with 64 bits and doubles them whenever the next digit might not fit.
 fn parse_integer(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>) -> Result<()> {
     let start = p.cursor;
     let negative = p.eat("-");
@@ -116,9 +117,10 @@ fn parse_integer(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>)
         _ => return Err(start.expected("an integer")),
     };
     let digits = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+    let doubles = op.def().is_some_and(|def| def.data.get("doubling-width").is_some());
     let (width, words) = match digits {
         [] => Some((64, Vec::new())),
-        _ => twos_complement(negative, digits, radix),
+        _ => twos_complement(negative, digits, radix, doubles),
     }
     .ok_or_else(|| start.error("this integer has too many digits"))?;
     let ty = p.ctx.ty(TypeKind::Integer { width, signedness: Signedness::Unsigned });
@@ -127,9 +129,16 @@ fn parse_integer(p: &mut Parser<'_>, op: &mut OpState, arguments: Arguments<'_>)
 }
 
 /// The width and the words of a number that has no leading zero.
-fn twos_complement(negative: bool, digits: &[u8], radix: u32) -> Option<(u32, Vec<u64>)> {
-    let width = u32::from(u16::try_from(4 * digits.len()).ok()?);
-    let roomy = IntegerFormat::of(TypeKind::Integer { width: width + 65, signedness: Signedness::Signed })?;
+fn twos_complement(negative: bool, digits: &[u8], radix: u32, doubles: bool) -> Option<(u32, Vec<u64>)> {
+    let format = |width| IntegerFormat::of(TypeKind::Integer { width, signedness: Signedness::Signed });
+    let mut width = u32::from(u16::try_from(4 * digits.len()).ok()?);
+    if doubles {
+        let earlier = format(width + 65)?.wide_bits(false, &[b"0", &digits[..digits.len() - 1]].concat(), radix)?;
+        let top = earlier.iter().rposition(|&word| word != 0);
+        let bits = top.map_or(0, |top| 64 * top as u32 + earlier[top].ilog2() + 1);
+        width = (bits + 4).next_power_of_two().max(64);
+    }
+    let roomy = format(width + 65)?;
     let top = roomy
         .wide_bits(false, digits, radix)?
         .get((width as usize - 1) / 64)

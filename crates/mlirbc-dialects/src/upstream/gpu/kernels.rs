@@ -79,7 +79,7 @@ pub(super) fn print_func(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     }
     flag::print(p, op, "kernel", "gpu.kernel");
     #[rustfmt::skip]
-    p.attr_dict_with_keyword(op, &[
+    function::print_attributes(p, op, &[
         "sym_name", "function_type", "arg_attrs", "res_attrs", WORKGROUP_COUNT, ATTRIBUTIONS[0].1, ATTRIBUTIONS[1].1,
         "gpu.kernel",
     ]);

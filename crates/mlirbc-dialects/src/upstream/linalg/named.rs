@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::body::{self, Builder};
 use super::maps::{self, MEMOIZED, Windows};
 use super::operands;
-use crate::common::cases;
+use crate::common::{cases, function};
 
 const INDEXING_MAPS: &str = "indexing_maps";
 
@@ -83,7 +83,7 @@ fn print_indexing_maps(p: &mut Printer<'_>, maps: Attr) -> Printed {
 }
 
 fn print_operands_and_results(p: &mut Printer<'_>, op: OpView<'_>, elided: &[&str]) -> Printed {
-    p.attr_dict(op, elided);
+    function::print_dictionary(p, op, " ", elided);
     operands::print(p, op);
     p.optional_arrow_types(op.result_types());
     Some(())

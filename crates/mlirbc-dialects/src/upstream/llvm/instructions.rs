@@ -6,7 +6,7 @@ use mlirbc_text::{Arguments, OpState, Operands, Parser, Printed, Printer, Result
 use smallvec::SmallVec;
 
 use super::types;
-use crate::common::flag;
+use crate::common::{flag, function};
 
 /// `inalloca? operand x type attr-dict : ( type ) -> type`. An alignment of 0 is the same as none.
 pub(super) fn parse_alloca(p: &mut Parser<'_>, op: &mut OpState) -> Result<()> {
@@ -30,7 +30,7 @@ pub(super) fn print_alloca(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     p.between(" ", " x ", |p| p.values(op.operands()));
     p.attribute(op.get("elem_type")?);
     let elided = ["inalloca", "elem_type", "alignment"];
-    p.attr_dict(op, if op.integer("alignment") == Some(0) { &elided } else { &elided[..2] });
+    function::print_dictionary(p, op, " ", if op.integer("alignment") == Some(0) { &elided } else { &elided[..2] });
     p.text(" : ");
     p.functional_type(op.operand_types(), op.result_types());
     Some(())

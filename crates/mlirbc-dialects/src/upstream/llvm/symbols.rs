@@ -46,7 +46,7 @@ pub(super) fn print_func(p: &mut Printer<'_>, op: OpView<'_>) -> Printed {
     print_vscale_range(p, op)?;
     COMDAT.print(p, op);
     #[rustfmt::skip]
-    p.attr_dict_with_keyword(op, &[
+    function::print_attributes(p, op, &[
         "sym_name", "function_type", "arg_attrs", "res_attrs", "linkage", "visibility_", "unnamed_addr", "CConv",
         "vscale_range", "comdat",
     ]);
