@@ -33,8 +33,14 @@ from reference import DEFAULT_PROFILE, MAGIC
 
 PROFILES = [DEFAULT_PROFILE, "mlir-21", "mlir-20", "mlir-19", "mlir-17", "iree-3.14", "jax-0.10"]
 EXCEPTIONS = Path(__file__).with_name("sweep-exceptions.txt")
-# The dialects that the default profile lacks, and whose custom syntax is that of this one.
-OWN_SYNTAX = {"iree-3.14": ["stablehlo", "chlo"]}
+# The dialects whose custom syntax is checked in this profile too, since the default one lacks them or differs.
+OWN_SYNTAX = {
+    "iree-3.14": [
+        *["stablehlo", "chlo", "arith", "math", "tosa", "memref", "vector", "gpu", "llvm"],
+        *["hal_inline", "hal_loader", "iree_codegen", "iree_cpu", "iree_gpu", "iree_linalg_ext", "iree_map"],
+        *["iree_vector_ext", "pcf", "rocm", "vm", "vmvx"],
+    ]
+}
 TEXT_BATCHES = (64, 8, 1)
 # A reference takes one bytecode file in a run, and does not say where in it a fault is.
 BYTECODE_BATCHES = (4096, 1024, 256, 64, 16, 4, 1)
