@@ -30,6 +30,8 @@ struct Inner {
     name: String,
     stack: Stack,
     switches: Switches,
+    /// Those of the lender of each borrowed part.
+    borrowed_switches: Vec<Switches>,
     as_stored: OnceLock<Profile>,
     dialects: Cache<DialectDef>,
     ops: Cache<OpDef>,
@@ -74,13 +76,22 @@ impl Stack {
         self.layers.iter().chain(self.borrowed.iter().flat_map(|(_, lender)| &lender.layers))
     }
 
+    fn switches(&self) -> Switches {
+        self.decode::<Switches>(Kind::Switches, "", &mut Faults::new()).unwrap_or_default()
+    }
+
+    /// The position of the borrowed part that covers a name.
+    fn borrowed_part(&self, kind: Kind, name: &str) -> Option<usize> {
+        let covers = |part: &str| dialect_of(kind, name) == Some(part) || (kind == Kind::Op && name == part);
+        self.borrowed.iter().rposition(|(part, _)| covers(part))
+    }
+
     /// The definition of a name and the patches on it, from the bottom up. Empty if there is none.
     fn entries(&self, kind: Kind, name: &str) -> Vec<Entry<'_>> {
-        let dialect = dialect_of(kind, name);
-        let covers = |part: &str| dialect == Some(part) || (kind == Kind::Op && name == part);
-        if let Some((_, lender)) = self.borrowed.iter().rfind(|(part, _)| covers(part)) {
-            return lender.entries(kind, name);
+        if let Some(part) = self.borrowed_part(kind, name) {
+            return self.borrowed[part].1.entries(kind, name);
         }
+        let dialect = dialect_of(kind, name);
         let hidden = if dialect.is_none_or(|dialect| dialect == "builtin") { 0 } else { self.builtin_only };
         let mut entries = Vec::new();
         for layer in self.layers[hidden..].iter().rev() {
@@ -174,9 +185,10 @@ impl Profile {
     }
 
     fn of_stack(name: String, stack: Stack) -> Self {
-        let mut switches = stack.decode::<Switches>(Kind::Switches, "", &mut Faults::new()).unwrap_or_default();
+        let mut switches = stack.switches();
         switches.structure_only |= !stack.borrowed.is_empty();
-        Self(Arc::new(Inner { name, stack, switches, ..Inner::default() }))
+        let borrowed_switches = stack.borrowed.iter().map(|(_, lender)| lender.switches()).collect();
+        Self(Arc::new(Inner { name, stack, switches, borrowed_switches, ..Inner::default() }))
     }
 
     /// This profile with more tables on top, all of whose entries are checked.
@@ -265,6 +277,11 @@ impl Profile {
     /// How the producer behaves.
     pub fn switches(&self) -> &Switches {
         &self.0.switches
+    }
+
+    /// The switches that go with an op's syntax: those of its lender, if it is borrowed.
+    pub fn switches_of(&self, op: &OpDef) -> &Switches {
+        self.0.stack.borrowed_part(Kind::Op, &op.name).map_or(self.switches(), |part| &self.0.borrowed_switches[part])
     }
 
     fn cached<'a, D: Apply<'a>>(&'a self, cache: &Cache<D::Def>, kind: Kind, name: &[u8]) -> Option<Arc<D::Def>> {

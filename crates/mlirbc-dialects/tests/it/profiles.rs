@@ -43,3 +43,12 @@ fn the_builtin_view_has_one_dialect() {
     assert_eq!(profile.names(Kind::Dialect), ["builtin"]);
     assert_eq!(profile.names(Kind::Op), ["builtin.module", "builtin.unrealized_conversion_cast"]);
 }
+
+#[test]
+fn a_borrowed_op_has_the_switches_of_its_lender() {
+    let [release, iree] = ["mlir-19", "iree-3.14"].map(|name| mlirbc_dialects::profile(name).unwrap());
+    let mixed = release.mixed([("util", &iree)]);
+    let is_keyed = |name: &[u8]| mixed.switches_of(&mixed.op(name).unwrap()).keyed_prop_dict;
+    assert!(is_keyed(b"util.global"));
+    assert!(!is_keyed(b"func.func"));
+}

@@ -213,7 +213,8 @@ impl Parser<'_> {
     /// `(< dictionary > | < keyed-property,* >)?`, added to the op's properties
     pub fn prop_dict(&mut self, op: &mut OpState) -> Result<()> {
         let mut inside = self.cursor;
-        if self.in_custom_op && self.switches().keyed_prop_dict && inside.eat("<") && !inside.at("{") && !inside.at("#")
+        let is_keyed = |def| self.grammar.profile.switches_of(def).keyed_prop_dict;
+        if self.in_custom_op && op.def().is_some_and(is_keyed) && inside.eat("<") && !inside.at("{") && !inside.at("#")
         {
             return self.delimited("<", ">", |p| p.keyed_property(op));
         }

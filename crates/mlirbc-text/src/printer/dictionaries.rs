@@ -88,7 +88,7 @@ impl Printer<'_> {
         entries.retain(|entry| {
             style.property_index(entry.name).is_none_or(|index| self.is_left_over(style, *entry, index))
         });
-        if self.grammar.profile.switches().keyed_prop_dict {
+        if self.grammar.profile.switches_of(op.def).keyed_prop_dict {
             return self.keyed_properties(op, style, entries);
         }
         self.text(" ");

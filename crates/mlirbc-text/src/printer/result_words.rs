@@ -1,23 +1,28 @@
 //! The words that a table asks for as the names of results.
 
-use std::borrow::Cow;
+use std::fmt::NumBuffer;
 
 use mlirbc_ir::{Attr, AttrKind};
 use mlirbc_tables::OpView;
+use smallvec::SmallVec;
 
 /// The word for `name=TEXT`, where `$property` at the end stands for a string, a symbol, a boolean or an integer.
 #[inline]
-pub(super) fn result_word<'a>(op: OpView<'_>, text: &'a str) -> Option<Cow<'a, [u8]>> {
-    let Some((start, property)) = text.split_once('$') else { return Some(text.as_bytes().into()) };
-    if op.def.property(property).is_none() {
-        return Some(text.as_bytes().into());
-    }
-    let (ctx, value) = (op.ctx, op.get(property)?);
-    let end = match (value, ctx[value]) {
-        (Attr::TRUE | Attr::FALSE, _) => (value == Attr::TRUE).to_string().into_bytes(),
-        (_, AttrKind::SymbolRef { root, .. }) => ctx[root].to_vec(),
-        (_, AttrKind::Integer { .. }) => ctx.as_integer(value)?.to_string().into_bytes(),
-        _ => ctx.as_string(value)?.to_vec(),
+pub(super) fn result_word(op: OpView<'_>, text: &str) -> Option<SmallVec<u8, 48>> {
+    let mut word = SmallVec::from(text.as_bytes());
+    let dollar = text.bytes().position(|byte| byte == b'$');
+    let Some(dollar) = dollar.filter(|dollar| op.def.property(&text[dollar + 1..]).is_some()) else {
+        return Some(word);
     };
-    Some([start.as_bytes(), &end].concat().into())
+    let (ctx, value, mut digits) = (op.ctx, op.get(&text[dollar + 1..])?, NumBuffer::new());
+    let end: &[u8] = match (value, ctx[value]) {
+        (Attr::TRUE, _) => b"true",
+        (Attr::FALSE, _) => b"false",
+        (_, AttrKind::SymbolRef { root, .. }) => &ctx[root],
+        (_, AttrKind::Integer { .. }) => ctx.as_integer(value)?.format_into(&mut digits).as_bytes(),
+        _ => ctx.as_string(value)?,
+    };
+    word.truncate(dollar);
+    word.extend(end);
+    Some(word)
 }
