@@ -81,10 +81,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Whether each region ends with the terminator that custom syntax would imply.
+    /// Whether each region of one block ends with the terminator that custom syntax would imply.
     pub(crate) fn check_implicit_terminator(&self, op: OpView<'_>) -> Result {
         let Some(name) = op.def.implicit_terminator.as_ref() else { return Ok(()) };
-        let blocks = op.regions().iter().filter_map(|&region| op.body.entry_block(region));
+        let blocks = op.regions().iter().map(|&region| op.body.blocks(region));
+        let blocks = blocks.filter_map(|blocks| if let [only] = *blocks { Some(only) } else { None });
         match blocks.filter_map(|block| op.body.ops(block).last()).find(|&&last| !op.at(last).is(name)) {
             Some(&last) => Err(Fault::new(*op, format_args!("needs its regions to end with '{name}'"))
                 .with_note(last, "one ends with this op")),
