@@ -2,7 +2,7 @@
 #![no_main]
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
-use mlirbc::{Document, PrintOptions, SaveOptions, UnknownProperties};
+use mlirbc::{Document, LoadOptions, PrintOptions, SaveOptions, UnknownProperties};
 use mlirbc_fuzz::{mutate_text, options_for};
 
 /// What mlir-opt prints in a way that it reads differently or not at all. mlirbc prints the same text.
@@ -11,6 +11,8 @@ const LOSSY_IN_MLIR: &[&str] = &["f80", "f128", "sparse<", " to :", "quant.unifo
 fuzz_target!(|text: &[u8]| {
     let options = options_for(text);
     let Ok(document) = Document::load(text.to_vec(), &options) else { return };
+    // Custom syntax may have chosen the profile, which generic form cannot.
+    let options = LoadOptions { profile: Some(document.profile().into()), ..options };
     if document.verify().is_err() {
         return;
     }
