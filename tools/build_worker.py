@@ -35,6 +35,7 @@ class Bindings:
             self.module("_mlir_libs._mlirHlo").register_mhlo_dialect(context)
             for dialect in ("_sdy", "_chlo", "_stablehlo"):
                 self.module(f"_mlir_libs.{dialect}").register_dialect(context)
+            importlib.import_module("jaxlib.triton.dialect").register_dialect(context)
         context.allow_unregistered_dialects = True
         return context
 

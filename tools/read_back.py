@@ -29,13 +29,14 @@ class Edit:
     command: str
     keeps_locations: bool = True
     keeps_resources: bool = True
+    keeps_properties: bool = True
 
 
 EDITS = (
     Edit("strip --locations", keeps_locations=False),
     Edit("strip --resources", keeps_resources=False),
     Edit("convert --producer another-tool"),
-    Edit("convert --bytecode-version 0"),
+    Edit("convert --bytecode-version 0", keeps_properties=False),
     Edit("convert --bytecode-version 5"),
     Edit("convert --bytecode-version 6"),
     Edit("opt --emit-bytecode --allow-unregistered-dialect --no-implicit-module"),
@@ -49,6 +50,11 @@ class Outcome:
     edit: Edit
     verdict: str
     detail: str = ""
+
+
+def sorted_words(text: bytes) -> bytes:
+    """The words of each line in order, which stay when an unregistered op's properties join its attributes."""
+    return b"\n".join(b" ".join(sorted(re.findall(rb"\w+", line))) for line in text.splitlines())
 
 
 def check_file(mlirbc: Path, build: Build, source: Path, scratch: Path) -> Iterator[Outcome]:
@@ -75,6 +81,8 @@ def check_file(mlirbc: Path, build: Build, source: Path, scratch: Path) -> Itera
         except ToolError as error:
             yield Outcome(edit, "failed", str(error))
             continue
+        if not edit.keeps_properties and after.count(b"<{") < before.count(b"<{"):
+            before, after = sorted_words(before), sorted_words(after)
         if before == after or (not edit.keeps_locations and HOLDS_LOCATIONS.search(before)):
             yield Outcome(edit, "passed")
         else:

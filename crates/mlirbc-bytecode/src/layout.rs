@@ -1,7 +1,7 @@
 //! The order and forms of the properties in an op's blob, which holds no names and no tags.
 
 use mlirbc_container::Version;
-use mlirbc_tables::{OpDef, Presence, PropertyDef, Storage, Switches};
+use mlirbc_tables::{OpDef, Presence, PropertyDef, RESULT_SEGMENTS, Storage, Switches};
 
 /// One field of a blob.
 #[derive(Clone, Copy)]
@@ -61,7 +61,11 @@ pub(crate) fn slots<'a>(def: &'a OpDef, versions: Versions<'_>) -> Vec<Slot<'a>>
                 Form::Segments(def.segment_groups(property).iter().filter(|group| !group.absent).count()),
             ),
             Storage::Segments if versions.switches.trailing_segment_attributes => (Run::Segments, Form::Attribute),
-            Storage::Segments => (name, Form::Attribute),
+            // They sort under the names that they had when they were attributes.
+            Storage::Segments if property.name == RESULT_SEGMENTS => {
+                (Run::ByName("result_segment_sizes"), Form::Attribute)
+            }
+            Storage::Segments => (Run::ByName("operand_segment_sizes"), Form::Attribute),
         };
         Some((run, Slot { property, form }))
     };
