@@ -107,3 +107,17 @@ fn jaxlib_is_given_only_what_it_has() {
     assert!(top_k(", is_stable = false").unwrap_err().contains("is_stable"));
     assert!(to_jax("%0 = stablehlo.exp2 %z : tensor<f32>").unwrap_err().contains("stablehlo.exp2"));
 }
+
+#[test]
+fn a_stored_table_may_name_the_verifier_of_select_and_scatter() {
+    let example = include_str!("../../../../fixtures/dialects/mhlo-2022/example.mlir");
+    for hook in ["hlo.select_and_scatter", "hlo.select_and_scatter_2022"] {
+        let stored = format!("mlirbc-table 1\npatch op mhlo.select_and_scatter\n  verify {hook}\n");
+        let base = include_str!("../../../../fixtures/dialects/mhlo-2022/mhlo.table");
+        let tables = [base, &stored].map(|text| mlirbc::Table::parse("mhlo.table", text.to_owned()).unwrap());
+        let options = LoadOptions { dialects: mlirbc::Dialects::shipped_and(tables.into()), ..LoadOptions::default() };
+        let verify = |text: String| Document::load(text, &options).unwrap().verify();
+        verify(example.to_owned()).unwrap();
+        assert!(verify(example.replace("dense<5>", "dense<4>")).is_err());
+    }
+}

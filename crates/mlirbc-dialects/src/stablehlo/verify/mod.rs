@@ -10,8 +10,10 @@ mod quantized;
 mod regions;
 mod relations;
 
+use std::sync::{Arc, LazyLock};
+
 use mlirbc_ir::{Context, Type, TypeKind};
-use mlirbc_tables::OpView;
+use mlirbc_tables::{OpDef, OpView};
 use mlirbc_text::Types;
 use mlirbc_verify::{CheckSet, Checker, Result};
 use quantized::Quantized;
@@ -31,6 +33,8 @@ pub(crate) const CHECKS: CheckSet = CheckSet {
         ("composite", regions::composite),
         ("branches", regions::branches),
         ("async_start", regions::async_start),
+        ("select_and_scatter", select_and_scatter),
+        ("select_and_scatter_2022", select_and_scatter),
     ],
 };
 
@@ -44,6 +48,14 @@ fn rules(checker: &Checker<'_>, op: OpView<'_>) -> Result {
 
 fn region_rules(checker: &Checker<'_>, op: OpView<'_>) -> Result {
     check_line(checker, op, &Hlo, "region_rules")
+}
+
+/// Holds an op of another dialect to the rules of StableHLO's. Stored tables name this hook.
+fn select_and_scatter(checker: &Checker<'_>, op: OpView<'_>) -> Result {
+    static DEF: LazyLock<Option<Arc<OpDef>>> =
+        LazyLock::new(|| crate::profile("jax-0.10")?.op(b"stablehlo.select_and_scatter"));
+    let op = OpView { def: DEF.as_deref().expect("the shipped tables have the op"), ..op };
+    check_line(checker, op, &Hlo, "rules").and_then(|()| region_rules(checker, op))
 }
 
 /// The words for StableHLO's types.
