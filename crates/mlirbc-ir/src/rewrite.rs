@@ -1,5 +1,6 @@
 //! Replacing attributes and types, however deep inside others they are.
 
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::parts::{Part, Visitor};
@@ -8,7 +9,32 @@ use crate::{Attr, AttrKind, Context, Entity, EntityMap, List, ListItem, Module, 
 /// Rewrites attributes and types from the inside out, each of them once.
 pub struct Rewriter<F> {
     change: F,
-    done: EntityMap<Option<Entity>>,
+    done: Done,
+}
+
+/// What each entity became.
+enum Done {
+    /// For a pass over a module.
+    Dense(EntityMap<Option<Entity>>),
+    /// For a few ops, which should not pay for a table of the whole context.
+    Sparse(HashMap<Entity, Entity>),
+}
+
+impl Done {
+    #[inline]
+    fn get(&self, entity: Entity) -> Option<Entity> {
+        match self {
+            Self::Dense(map) => map[entity],
+            Self::Sparse(map) => map.get(&entity).copied(),
+        }
+    }
+
+    fn set(&mut self, old: Entity, new: Entity) {
+        match self {
+            Self::Dense(map) => map[old] = Some(new),
+            Self::Sparse(map) => _ = map.insert(old, new),
+        }
+    }
 }
 
 impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
@@ -17,7 +43,11 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
     /// A number, a dense array and a symbol reference change only as a whole: the type of the first two gives their bits
     /// a meaning, and the inner names of the last are no references of their own.
     pub fn new(change: F) -> Self {
-        Self { change, done: EntityMap::default() }
+        Self { change, done: Done::Dense(EntityMap::default()) }
+    }
+
+    pub(crate) fn for_one_op(change: F) -> Self {
+        Self { change, done: Done::Sparse(HashMap::new()) }
     }
 
     /// What an attribute becomes.
@@ -49,7 +79,7 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
 
     #[inline]
     fn rewrite(&mut self, ctx: &mut Context, root: Entity) -> Result<(), E> {
-        if self.done[root].is_some() { Ok(()) } else { self.rewrite_new(ctx, root) }
+        if self.done.get(root).is_some() { Ok(()) } else { self.rewrite_new(ctx, root) }
     }
 
     fn rewrite_new(&mut self, ctx: &mut Context, root: Entity) -> Result<(), E> {
@@ -57,8 +87,8 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
         while let Some((entity, has_children_done)) = pending.pop() {
             if has_children_done {
                 let rebuilt = Rebuilder { ctx, done: &self.done }.entity(entity);
-                self.done[entity] = Some((self.change)(ctx, rebuilt)?);
-            } else if self.done[entity].is_none() {
+                self.done.set(entity, (self.change)(ctx, rebuilt)?);
+            } else if self.done.get(entity).is_none() {
                 pending.push((entity, true));
                 ctx.for_each_child(entity, |child| pending.push((child, false)));
             }
@@ -70,7 +100,7 @@ impl<E, F: FnMut(&mut Context, Entity) -> Result<Entity, E>> Rewriter<F> {
 /// Makes an entity again from the rewritten forms of what it holds.
 struct Rebuilder<'a> {
     ctx: &'a mut Context,
-    done: &'a EntityMap<Option<Entity>>,
+    done: &'a Done,
 }
 
 impl Rebuilder<'_> {
@@ -98,13 +128,13 @@ impl Rebuilder<'_> {
 
 impl Visitor for Rebuilder<'_> {
     fn attr(&mut self, attr: &mut Attr) {
-        if let Some(Entity::Attr(new)) = self.done[Entity::Attr(*attr)] {
+        if let Some(Entity::Attr(new)) = self.done.get(Entity::Attr(*attr)) {
             *attr = new;
         }
     }
 
     fn ty(&mut self, ty: &mut Type) {
-        if let Some(Entity::Type(new)) = self.done[Entity::Type(*ty)] {
+        if let Some(Entity::Type(new)) = self.done.get(Entity::Type(*ty)) {
             *ty = new;
         }
     }

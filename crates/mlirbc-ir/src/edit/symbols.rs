@@ -194,7 +194,7 @@ impl Editor<'_> {
             let rename = |ctx: &mut Context, entity| {
                 Ok::<_, std::convert::Infallible>(renamed.get(&entity).map_or(entity, |path| reference(ctx, path)))
             };
-            let Ok(()) = Rewriter::new(rename).op(self.module, user);
+            let Ok(()) = Rewriter::for_one_op(rename).op(self.module, user);
             self.index_symbols_of(user);
         }
         Ok(())
