@@ -49,8 +49,8 @@ class Build:
 
     def text_of(self, source: Path, scratch: Path, *, locations: bool, resources: bool) -> bytes:
         """A file in generic form. Raises ToolError if the build refuses it."""
-        # The bindings of torch-mlir do not load `tm_tensor`.
-        if self.family in ("mlir", "torch"):
+        # The bindings of torch-mlir lack `tm_tensor`, and its program lacks `affine`.
+        if self.family == "mlir" or (self.family == "torch" and b"tm_tensor" in source.read_bytes()):
             flags = ["--mlir-print-debuginfo"] * locations + ["--mlir-print-local-scope"] * (not resources)
             command = [*tool_of(self.name), "--allow-unregistered-dialect", "--mlir-print-op-generic", *flags]
             return run([*command, "--mlir-disable-threading", str(source)], ROOT)
